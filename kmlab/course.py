@@ -1,0 +1,61 @@
+"""Finds the course's files, in an installed package or in a checkout."""
+
+import ast
+import sys
+from dataclasses import dataclass
+from functools import cache, cached_property
+from pathlib import Path
+from types import ModuleType
+
+PACKAGE = Path(__file__).resolve().parent
+ROOT = PACKAGE / "_course" if (PACKAGE / "_course").is_dir() else PACKAGE.parent
+
+
+def read(name: str | Path) -> str:
+    return (ROOT / name).read_text(encoding="utf-8")
+
+
+@dataclass(frozen=True)
+class Topic:
+    """The lab or one extension, named by its folder within the course."""
+
+    folder: Path = Path()
+
+    @property
+    def package(self) -> str:
+        return ".".join(self.folder.parts)
+
+    @property
+    def solution(self) -> str:
+        return read(self.folder / "solution.py")
+
+    @cached_property
+    def steps(self) -> list[str]:
+        """The functions that a student writes, in order."""
+        module = ast.parse(read(self.folder / "test_lab.py"))
+        assignments = (node for node in module.body if isinstance(node, ast.Assign))
+        table = next(node for node in assignments if ast.unparse(node.targets[0]) == "STEPS")
+        return list(ast.literal_eval(table.value))
+
+
+CORE = Topic()
+
+
+@cache
+def topics() -> list[Topic]:
+    folders = sorted(path.parent for path in ROOT.glob("extensions/*/solution.py"))
+    return [CORE, *(Topic(folder.relative_to(ROOT)) for folder in folders)]
+
+
+def put_on_path() -> None:
+    """Make `solution` and `extensions` the course's own, whatever folder the user is in."""
+    sys.path.insert(0, str(ROOT))
+
+
+def load(path: Path, name: str) -> ModuleType:
+    """Import a Python file under the given name."""
+    module = ModuleType(name)
+    module.__file__, module.__package__ = str(path), name.rpartition(".")[0]
+    sys.modules[name] = module  # dataclasses look their module up there
+    exec(compile(path.read_bytes(), path, "exec"), vars(module))
+    return module

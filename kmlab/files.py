@@ -1,0 +1,31 @@
+"""Writes files without losing what was there."""
+
+import shutil
+from itertools import count
+from pathlib import Path
+
+from kmlab import UserError
+
+
+def keep_copy(path: Path) -> Path:
+    """Copy `lab.py` to `lab.py.1.bak`, or to the first such name that is free."""
+    names = (path.with_name(f"{path.name}.{number}.bak") for number in count(1))
+    return Path(shutil.copy2(path, next(name for name in names if not name.exists())))
+
+
+def write_keeping_copy(path: Path, content: bytes) -> Path | None:
+    """Write a file. If it held something else, keep a copy of that and return its path."""
+    copy = keep_copy(path) if path.is_file() and path.read_bytes() != content else None
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(content)
+    return copy
+
+
+def write_folder(folder: Path, files: dict[str, str]) -> None:
+    """Write text files into a folder, or none of them if one would replace other content."""
+    contents = {folder / name: text.encode() for name, text in files.items()}
+    for path, content in contents.items():
+        if path.exists() and path.read_bytes() != content:
+            raise UserError(f"{path} already exists, so nothing was written: choose a new folder")
+    for path, content in contents.items():
+        write_keeping_copy(path, content)

@@ -1,0 +1,10 @@
+"""Write every `lab.py` afresh from its `solution.py`: `python -m scripts.write_stubs`."""
+
+from kmlab.course import ROOT, topics
+from kmlab.files import write_keeping_copy
+from kmlab.source import make_lab
+
+if __name__ == "__main__":
+    for topic in topics():
+        if copy := write_keeping_copy(ROOT / topic.folder / "lab.py", make_lab(topic).encode()):
+            print(f"updated {topic.folder / 'lab.py'}; the old one is {copy.name}")

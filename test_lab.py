@@ -1,0 +1,899 @@
+"""The lab's 28 tests, in the order of the work. Run them with `python3 -m pytest -q`.
+
+`lab.inertia(...)` calls your function, and `.expect(...)` gives the right answer.
+`mistakes` pairs a misconception with the wrong answer that it leads to.
+The environment variable LAB_MODULE picks the module to test; the default is `lab`.
+"""
+
+import _thread
+import copy
+import functools
+import importlib
+import math
+import numbers
+import os
+import random
+import signal
+import sys
+import threading
+import traceback
+from itertools import combinations, pairwise
+from pathlib import Path
+
+import pytest
+
+# Each step, with the earlier ones that it builds on.
+STEPS = {
+    "kmeans_pp_init": [],
+    "assign_clusters": [],
+    "update_centroids": [],
+    "inertia": [],
+    "kmeans": ["kmeans_pp_init", "assign_clusters", "update_centroids", "inertia"],
+    "silhouette_score": [],
+    "center_data": [],
+    "covariance_matrix": [],
+    "power_iteration": [],
+    "deflate": [],
+    "fit_pca": ["center_data", "covariance_matrix", "power_iteration", "deflate"],
+    "project": [],
+    "reconstruct": [],
+    "reconstruction_error": ["project", "reconstruct"],
+}
+TINY, HUGE = 1e-20, 1e20
+UNITS = "the same case in other units"
+
+
+class TestKMeans:
+    """k-means"""
+
+    def test_kmeans_pp_init_picks_k_different_data_points(self):
+        points = [[0, 0, 0], [0, 0, 0], [0, 0, 1], [-4, 2, 0.5], [0, 0, 1], [3, -1, 7]]
+        for seed, k in enumerate([1, 2, 3, 4] * 10):
+            call = lab.kmeans_pp_init(points, k, Rng(seed))
+            picks = call.value(k, 3)
+            call.check(all(pick in points for pick in picks), "only points from the data")
+            call.check(len(set(map(tuple, picks))) == k, f"{k} different points")
+
+    def test_kmeans_pp_init_takes_all_chance_from_rng(self):
+        points = blobs([[0, 0]], [30])
+        for seed in range(5):
+            picks = lab.kmeans_pp_init(points, 4, Rng(seed)).value(4, 2)
+            again = lab.kmeans_pp_init(points, 4, Rng(seed))
+            again.expect(picks, "the same picks as last time, from the same rng")
+
+    def test_kmeans_pp_init_spreads_over_far_groups(self):
+        for xs in ([0, 1, 2, 1e7, 1e7 + 1], [0, 1, 2, 1e7, 1e7 + 1, -1e7, 3e7, 3e7 + 1]):
+            groups = {round(x / 1e7) for x in xs}
+            for seed, unit in enumerate([1, TINY, HUGE] * 10):
+                call = lab.kmeans_pp_init(line(xs, unit), len(groups), Rng(seed))
+                reached = {round(x / unit / 1e7) for [x] in call.value(len(groups), 1)}
+                call.check(reached == groups, "one pick from each far-apart group")
+
+    def test_kmeans_pp_init_draws_by_squared_distance(self):
+        lab.expect_odds(
+            [[3], [3], [0], [1]], 1, [0.5, 0.25, 0.25],
+            mistakes={"The first pick is always row 0, but it should be drawn too.": [1, 0, 0]},
+        )
+        lab.expect_odds(
+            [[0, 0, 0]] * 2 + [[0, 0, 4]] * 3 + [[6, 6, -3]], 2,
+            [0.4893, 0.7393, 0.7714],
+            mistakes={
+                "These odds come from plain distances. The weight is D squared.":
+                    [0.603, 0.798, 0.599],
+                "The farthest point always wins. It should only be the likeliest.":
+                    [0.3333, 0.6667, 1],
+                "These odds come from a uniform draw. Far points should be likelier.":
+                    [0.733, 0.85, 0.417],
+            },
+        )
+        lab.expect_odds(
+            line([1, 2, 3, 8, 16]), 3, [0.4112, 0.3473, 0.3347, 0.9208, 0.9859],
+            mistakes={
+                "These odds come from the latest pick alone. D is to the nearest of all picks.":
+                    [0.556, 0.496, 0.455, 0.544, 0.948],
+            },
+        )
+
+    def test_assign_clusters_finds_the_nearest_centroid(self):
+        points = [[-6, -1, 0], [-2, -3, 4], [-1, -4, -3], [1, -3, 2], [-1, -5, 4], [-6, -6, 2]]
+        centroids, labels = [[1, 3, 0], [-2, 4, 3], [5, 0, 5]], [1, 1, 0, 2, 2, 1]
+        call = lab.assign_clusters(points, centroids)
+        call.expect(labels, mistakes={
+            "Those are nearest by Manhattan distance, not in a straight line.": [0, 1, 0, 0, 1, 1],
+            "Those are nearest in the first two coordinates. Use them all.": [1, 0, 2, 2, 2, 1],
+            "Those are the farthest centroids.": [2, 0, 2, 1, 0, 2],
+        })
+        call.check(all(isinstance(j, int) for j in call.value(6)), "ints, to use as indices")
+        for unit in (TINY, HUGE, 1e100):
+            call = lab.assign_clusters(scaled(points, unit), scaled(centroids, unit))
+            call.expect(labels, UNITS, mistakes={
+                "No centroid ever won. Does the best distance so far start at a finite number?":
+                    lambda got, unit=unit: unit > 1 and len(set(got)) == 1,
+            })
+        lab.assign_clusters(shifted(points, 1e10), shifted(centroids, 1e10)).expect(labels)
+        lab.assign_clusters([[4], [-4]], [[9]]).expect([0, 0])
+        lab.assign_clusters([[0] * 11 + [5]], [[0] * 11 + [x] for x in range(12)]).expect([5])
+
+    def test_assign_clusters_gives_a_tie_to_the_lowest_index(self):
+        lab.assign_clusters(line([2, 6, 1, 7, 4]), line([8, 0, 4])).expect(
+            [1, 0, 1, 0, 2],
+            "2 and 6 each lie midway between two centroids",
+            mistakes={"Ties went to the last centroid, not the lowest index.": [2, 2, 1, 0, 2]},
+        )
+        lab.assign_clusters([[0, 0], [0, 0]], [[9, 9], [3, 4], [0, -5], [5, 0]]).expect([1, 1])
+        lab.assign_clusters([[1, 1], [7, 7]], [[1, 1], [1, 1], [7, 7], [7, 7]]).expect([0, 2])
+
+    def test_update_centroids_takes_each_mean(self):
+        points = [[1, 0, -2], [8, 9, 5], [1, 0, -2], [-3, 4, 0], [0, 2, 9], [5, 2, 4]]
+        labels = [2, 0, 2, 1, 2, 0]
+        means = [[6.5, 5.5, 4.5], [-3, 4, 0], [2 / 3, 2 / 3, 5 / 3]]
+        lab.update_centroids(points, labels, 3).expect(means, mistakes={
+            "Each centroid is the mean of all the points. Do the clusters share one list?":
+                [[2, 17 / 6, 7 / 3]] * 3,
+            "The fractions are gone, as in integer division.": [[6, 5, 4], [-3, 4, 0], [0, 0, 1]],
+            "The means are rounded. Keep every digit.":
+                lambda got: any(got == [[round(x, n) for x in m] for m in means] for n in range(9)),
+            "Those are sums, not means.": [[13, 11, 9], [-3, 4, 0], [2, 2, 5]],
+            "The means are in order of first appearance. Entry j belongs to label j.":
+                [means[2], means[0], means[1]],
+        })
+        for unit in (TINY, HUGE):
+            lab.update_centroids(scaled(points, unit), labels, 3).expect(scaled(means, unit), UNITS)
+        lab.update_centroids(((1,), (2,), (6,)), (0, 0, 0), 1).expect([[3]])
+        lab.update_centroids([[-1], [1], [9]], [0, 0, 1], 2).expect([[0], [9]])
+
+    def test_update_centroids_repairs_empty_clusters(self):
+        lab.update_centroids(line([1, 9, 2]), [0, 0, 0], 2).expect([[4], [9]], mistakes={
+            "The empty cluster was dropped. There are always k centroids.": [[4]],
+            "The empty cluster went to the origin, not onto a data point.": [[4], [0]],
+            "An empty cluster has no mean, so it needs its own rule.": ZeroDivisionError,
+        })
+        for unit in (1, TINY, HUGE):
+            lab.update_centroids(line([0, 1, 2, 16, 17, 6], unit), [0] * 6, 3).expect(
+                line([7, 17, 0], unit),
+                "17 is farthest from 7, and then 0 is farthest from both",
+                mistakes={
+                    "Both empty clusters are on one spot. A moved centroid counts as placed.":
+                        line([7, 17, 17], unit),
+                },
+            )
+        points = [[-6, -6, 6], [-3, 4, -4], [6, 3, 6], [-4, -5, 6], [-1, -4, -1], [0, 6, -3]]
+        lab.update_centroids([*points, [2, -6, 2]], [3, 1, 3, 1, 1, 3, 1], 5).expect(
+            [[-3, 4, -4], [-1.5, -2.75, 0.75], [-6, -6, 6], [0, 1, 3], [6, 3, 6]],
+            "place means 1 and 3, then fill 0, 2 and 4, each farthest from its nearest placed",
+        )
+        lab.update_centroids(line([0, 1, 5, 40]), [0, 0, 0, 2], 3).expect([[2], [5], [40]])
+        lab.update_centroids(line([0, 4, 5, 3]), [1, 0, 1, 0], 3).expect([[3.5], [2.5], [0]])
+        lab.update_centroids(line([0, 20, 10]), [0, 1, 1], 3).value(3, 1)  # 10 and 20 tie
+
+    def test_inertia_sums_squared_distances(self):
+        points = [[3, 4, 0], [9, 9, 9], [-1, 2, -2], [9, 7, 9], [3, 4, 0]]
+        labels, centroids = [2, 0, 2, 0, 2], [[9, 9, 9], [50, 50, 50], [0, 0, 0]]
+        lab.inertia(points, labels, centroids).expect(63, mistakes={
+            "That is the sum of the plain distances. Square each one.": 15,
+            "That is the mean. Inertia is a sum.": 63 / 5,
+            "That is the square of the sum, not the sum of the squares.": 225,
+        })
+        for unit in (TINY, HUGE):
+            call = lab.inertia(scaled(points, unit), labels, scaled(centroids, unit))
+            call.expect(63 * unit**2, UNITS)
+        lab.inertia([[0], [10]], [1, 0], [[1], [7.5]]).expect(137.25, mistakes={
+            "That measures to the nearest centroids, not to those that the labels name.": 7.25,
+        })
+        lab.inertia(shifted(points, 1e10), labels, shifted(centroids, 1e10)).expect(63)
+        lab.inertia([[2, 5]], [0], [[2, 5]]).expect(0)
+
+    def test_kmeans_plays_rounds_until_nothing_moves(self):
+        xs, history = [0, 1, 2, 7, 16, 19], [586, 158, 67, 33.5, 33.5]
+        call = lab.kmeans(line(xs), 2, init=[[1], [0]])
+        call.field("inertia_history").expect(history, mistakes={
+            "The run ended after one round, with the centroids still moving.": history[:2],
+            "The rounds went on after the centroids had stopped moving.":
+                lambda got: len(got) > 5 and close(got[:5], history),
+            "The last round is missing: the one that moves nothing is recorded too.": history[:4],
+            "The inertia at the start, before any round, is missing.": history[1:],
+            "The inertia was recorded before the points were assigned afresh.":
+                [586, 266, 80, 33.5, 33.5],
+        })
+        call.expect_fields(centroids=[[17.5], [2.5]], labels=[1, 1, 1, 1, 0, 0], converged=True)
+
+        for unit in (TINY, HUGE):
+            call = lab.kmeans(line(xs, unit), 2, init=line([1, 0], unit))
+            call.field("inertia_history").expect([x * unit**2 for x in history], UNITS, mistakes={
+                "Tiny data stops at once, as with a fixed tolerance. Stop only when nothing moves.":
+                    lambda got: len(got) == 2 and close(got[0], 586 * TINY**2),
+            })
+
+        any_move = "any move, however small, means another round"
+        for init in ([[0, 0], [9, 9]], [[9, 9], [0, 2]], [[1e-3, 1], [9, 9]]):
+            expect_rounds(lab.kmeans([[0, 0], [0, 2], [9, 9]], 2, init=init), 2, any_move)
+        expect_rounds(lab.kmeans([[1], [9]], 2, init=[[1 + 1e-12], [9]]), 2, any_move)
+        expect_rounds(lab.kmeans(line([*xs, 99e6, 101e6]), 3, init=line([1, 0, 1e8])), 4, any_move)
+        lab.kmeans(line([0, 2]), 1, init=[[1]]).expect_fields(inertia_history=[2, 2])
+
+    def test_kmeans_stops_at_max_iter(self):
+        call = lab.kmeans(line([0, 2, 3, 10]), 2, init=[[0], [2]], max_iter=1)
+        expect_rounds(call, 1, "max_iter is 1")
+        call.field("labels").expect([0, 0, 1, 1], "nearest to the centroids 0 and 5", mistakes={
+            "Those labels are older than the centroids. Assign after each update.": [0, 1, 1, 1],
+        })
+        call.expect_fields(centroids=[[0], [5]], inertia_history=[65, 33], converged=False)
+
+        for max_iter, converged in [(2, False), (3, False), (4, True), (5, True)]:
+            call = lab.kmeans(line([0, 1, 2, 7, 16, 19]), 2, init=[[1], [0]], max_iter=max_iter)
+            call.field("converged").expect(converged, "round 4 is the first that moves nothing")
+            expect_rounds(call, min(max_iter, 4), "until max_iter, or until nothing moves")
+
+        slope = line([i / math.sqrt(149.4**2 - i**2) for i in range(-149, 150)])  # a slow descent
+        expect_rounds(lab.kmeans(slope, 2, init=slope[:2]), 104, "max_iter is 300 by default")
+
+    def test_kmeans_starts_from_init_or_the_seed(self):
+        points, seeds = blobs([[0, 0, 0]], [24]), [1, 2, 3, 0]
+        calls = [lab.kmeans(points, 5, seed=seed, max_iter=1) for seed in seeds]
+        runs = [call.field("centroids").value(5, 3) for call in calls]
+        for seed, call, run in zip(seeds, calls, runs):
+            start = lab.kmeans_pp_init(points, 5, Rng(seed)).value(5, 3)
+            from_start = lab.kmeans(points, 5, seed=9, init=start, max_iter=1)
+            call.field("centroids").expect(
+                from_start.field("centroids").value(5, 3),
+                f"as with init=kmeans_pp_init(points, 5, Random({seed}))",
+                mistakes={
+                    "Every seed gives the same run: the seed is ignored.": runs == [run] * 4,
+                    "Other seeds work, but 0 is lost. Python counts 0 as false.": seed == 0,
+                },
+            )
+        lab.kmeans(points, 5, max_iter=1).field("centroids").expect(runs[-1], "as with seed=0")
+
+        call = lab.kmeans(line([0, 1, 10]), 2, init=[[0], [100]])  # cluster 1 starts empty
+        call.expect_fields(centroids=[[0.5], [10]], labels=[0, 0, 1], converged=True)
+        lab.kmeans(line([0, 1, 2]), 2, init=[[2], [0]]).expect_fields(labels=[1, 0, 0])  # a tie
+
+    def test_kmeans_separates_blobs_with_full_purity(self):
+        for centers, sizes in [([[0, 0], [9e4, 9e4]], [20, 20]), (FAR_CENTERS, [3, 12, 6, 1])]:
+            points, k = tuple(map(tuple, blobs(centers, sizes))), len(sizes)
+            truth = [j for j, size in enumerate(sizes) for _ in range(size)]
+            call = lab.kmeans(points, k, seed=1)
+            labels = call.field("labels").value(len(points))
+            pure = len(set(zip(labels, truth))) == len(set(labels)) == k
+            call.field("labels").check(pure, "one label for each blob")
+            history = call.field("inertia_history").value(None)
+            falling = all(new <= old * (1 + 1e-9) + 1e-9 for old, new in pairwise(history))
+            settled = len(history) > 1 and close(history[-1], history[-2])
+            call.field("inertia_history").check(falling and settled, "a fall, then a repeat")
+
+    def test_silhouette_score_follows_the_formula(self):
+        points = [[-5, -1, -1], [2, -3, 1], [3, 4, -5], [-1, 3, 0], [2, -3, 3], [4, -5, -2]]
+        points, labels, score = [*points, [4, -2, -5]], [2, 0, 1, 2, 0, 2, 1], 0.1870502471
+        lab.silhouette_score(line([0, 2, 6, 8, 13]), [0, 0, 1, 1, 1]).expect(0.5184126984, mistakes={
+            "Each point was counted in its own a, which is over the other members.": 0.6958730,
+            "That comes from squared distances. The silhouette uses plain ones.": 0.6643972,
+            "That takes b to the nearest single point, not a cluster's mean distance.": 0.3853535,
+            "That averages cluster by cluster. Every point counts the same.": 0.5563492,
+        })
+        lab.silhouette_score(points, labels).expect(score, mistakes={
+            "That pools all other clusters for b. Take the smallest of their means.": 0.23967095,
+            "That takes b from the farthest cluster, not the nearest.": 0.29095813,
+        })
+        for unit in (TINY, HUGE):
+            lab.silhouette_score(scaled(points, unit), labels).expect(score, UNITS)
+        lab.silhouette_score(shifted(points, 1e10), labels).expect(score)
+        for names in ([-1, 70, 0], ["oak", "elm", ""], [1, "1", None], [(0, 1), (0, 2), 0.5]):
+            call = lab.silhouette_score(points, [names[j] for j in labels])
+            call.expect(score, "labels are names, not indices")
+
+    def test_silhouette_score_handles_singletons_and_duplicates(self):
+        lab.silhouette_score(line([0, 2, 10]), [0, 0, 1]).expect(1.55 / 3, mistakes={
+            "The lone point scored 1. A point alone in its cluster scores 0.": 2.55 / 3,
+            "The lone point was left out of the mean. It counts, as a 0.": 1.55 / 2,
+        })
+        lab.silhouette_score([[0]] * 2 + [[3], [10]], [0, 0, 0, 1]).expect(159 / 280, mistakes={
+            "A duplicate was skipped as if it were the point itself. It is another member.":
+                69 / 140,
+        })
+        lab.silhouette_score(line([3, 3, 3, 3]), [0, 0, 1, 1]).expect(0, mistakes={
+            "Here a = b = 0, and such a point scores 0.": ZeroDivisionError,
+        })
+        lab.silhouette_score(line([3, 3, 8, 8]), [0, 0, 1, 1]).expect(1)
+        lab.silhouette_score(line([3, 3, 3, 3, 8, 8]), [0, 0, 1, 1, 2, 2]).expect(1 / 3)
+        lab.silhouette_score(line([0, 4, 2, 2]), [0, 0, 1, 2]).expect(-0.25)
+        lab.silhouette_score(line([2, 1, 3, 2]), [0, 0, 0, 1]).expect(-5 / 12)
+        lab.silhouette_score(line([0, 4, 9]), [0, 1, 2]).expect(0)
+
+    def test_silhouette_score_prefers_clean_to_scrambled_labels(self):
+        points = blobs([[0, 0], [8, 8]], [60, 60])
+        clean = lab.silhouette_score(points, [0] * 60 + [1] * 60)
+        clean.check(clean.value() > 0.7, "more than 0.7 for two clean blobs")
+        scrambled = lab.silhouette_score(points, [0, 1] * 60)
+        scrambled.check(abs(scrambled.value()) < 0.1, "about 0 for scrambled labels")
+
+
+class TestPCA:
+    """PCA"""
+
+    def test_center_data_subtracts_each_mean(self):
+        points, mean = [[1, 20, -5], [2, 60, -5], [1, 20, -5], [7, -9, -5]], [2.75, 22.75, -5]
+        centered = [[-1.75, -2.75, 0], [-0.75, 37.25, 0], [-1.75, -2.75, 0], [4.25, -31.75, 0]]
+        lab.center_data(points).expect([centered, mean], mistakes={
+            "The pair is the wrong way round: the centred points come first.": [mean, centered],
+            "That is the mean less each point, not each point less the mean.":
+                [scaled(centered, -1), mean],
+        })
+        for unit in (TINY, HUGE):
+            call = lab.center_data(scaled(points, unit))
+            call.expect([scaled(centered, unit), [x * unit for x in mean]], UNITS)
+        lab.center_data(line([1e9 + 1, 1e9 + 2, 1e9 + 6])).expect(
+            [[[-2], [-1], [3]], [1e9 + 3]], within=1e-5
+        )
+        lab.center_data(((4, -2),)).expect([[[0, 0]], [4, -2]])
+
+    def test_covariance_matrix_is_the_sample_covariance(self):
+        centered, sums = [[2, -1], [-2, 1], [1, 1], [-1, -1]], [[10, -2], [-2, 4]]
+        lab.covariance_matrix(centered).expect(scaled(sums, 1 / 3), mistakes={
+            "Every entry is 3/4 of what it should be. With 4 points, what does a *sample* "
+            "covariance divide by?": scaled(sums, 1 / 4),
+            "Every row is the same. Are the rows one list, repeated?":
+                lambda got: len(got) == 2 and got[0] == got[1] and len(set(got[0])) == 2,
+            "That has a row for each point. A covariance has one for each feature.":
+                lambda got: len(got) == len(got[0]) == 4,
+        })
+        centered = [[1, 2, 0, -3], [1, 2, 0, -3], [-2, -4, 0, 6]]
+        covariance = [[3, 6, 0, -9], [6, 12, 0, -18], [0, 0, 0, 0], [-9, -18, 0, 27]]
+        for unit in (1, TINY, HUGE):
+            lab.covariance_matrix(scaled(centered, unit)).expect(scaled(covariance, unit**2))
+        lab.covariance_matrix([[1, 3], [-1, -3]]).expect([[2, 6], [6, 18]])
+        lab.covariance_matrix([[-1], [0], [1]]).expect([[1]])
+
+    def test_power_iteration_finds_a_known_eigenpair_and_its_sign(self):
+        matrix, v = [[7, -6, 4], [-6, 12, -6], [4, -6, 7]], [x / 17**0.5 for x in (-2, 3, -2)]
+        for seed in range(12):
+            lab.power_iteration(matrix, seed=seed).expect([20, v], mistakes={
+                "Right line, wrong way: the entry of largest magnitude must be positive.":
+                    [20, [-x for x in v]],
+                "The pair is the wrong way round: the eigenvalue comes first.": [v, 20],
+                "That is near the eigenvector but not there yet: the loop stopped too soon.":
+                    lambda got: 1e-9 < math.dist(got[1], v) < 1e-3 and close(norm(got[1]), 1),
+            })
+        for unit in (TINY, HUGE):
+            lab.power_iteration(scaled(matrix, unit)).expect([20 * unit, v], UNITS)
+        lab.power_iteration([[3, 2], [2, 6]]).expect([7, [1 / 5**0.5, 2 / 5**0.5]])
+        lab.power_iteration([[1, 0, 0], [0, 5, 0], [0, 0, 2]]).expect([5, [0, 1, 0]])
+        lab.power_iteration([[3, -1], [-1, 3]]).part(0, "eigenvalue").expect(4, mistakes={
+            "2 is the eigenvalue along (1, 1). A start along one eigenvector never leaves it.": 2,
+        })
+
+    def test_power_iteration_copes_with_negative_and_zero_eigenvalues(self):
+        lab.power_iteration([[2, 0], [0, 5]]).part(0, "eigenvalue").expect(5)
+        for seed in range(4):
+            call = lab.power_iteration([[2, 0], [0, -5]], seed=seed)
+            call.part(0, "eigenvalue").expect(-5, mistakes={
+                "The eigenvalue lost its sign. A length is never negative, but it can be.": 5,
+                "It works for 5 but not -5, where v flips at every step. Does your stopping "
+                "rule allow for that?": RuntimeError,
+            })
+            call.part(1, "eigenvector").expect([0, 1])
+        lab.power_iteration([[-3]]).expect([-3, [1]])
+
+        call = lab.power_iteration([[0, 0], [0, 0]])
+        call.part(0, "eigenvalue").expect(0, mistakes={
+            "Av is the zero vector here, which has no direction. Test for the answer before "
+            "you divide by its length.": (ZeroDivisionError, ValueError),
+        })
+        v = call.part(1, "eigenvector")
+        v.check(close(norm(v.value(2)), 1), "any vector of length 1")
+
+    def test_power_iteration_honours_tol_max_iter_and_seed(self):
+        slow = [[100, 0], [0, 99]]
+        lab.power_iteration(slow).expect([100, [1, 0]], "after thousands of steps", mistakes={
+            "The answer lies between the two eigenvalues: the loop stopped too soon.":
+                lambda got: 99 <= got[0] <= 100 and 1e-8 < abs(got[1][1]) < 1,
+        })
+        lab.power_iteration([[5, 0], [0, -5]]).expect_error(
+            "ConvergenceError",
+            "5 and -5 tie in magnitude, so v never settles",
+            mistakes={
+                "It gave up in silence, and returned a pair that is not an eigenpair.":
+                    lambda got: abs(got[1][0] * got[1][1]) > 1e-6,
+            },
+        )
+        lab.power_iteration(slow, max_iter=20).expect_error("ConvergenceError", "too few steps")
+
+        call = lab.power_iteration([[10, 0], [0, 9]], tol=1e-3, max_iter=170)
+        call.part(0, "eigenvalue").expect(10, "a loose tol needs fewer steps", within=1.01)
+        x, y = call.part(1, "eigenvector").value(2)
+        call.check(abs(x * y) < 0.02, "an eigenvector to within tol")
+
+        identity = [[1, 0, 0], [0, 1, 0], [0, 0, 1]]  # any start is already an eigenvector
+        call = lab.power_iteration(identity, seed=0)
+        first = call.part(1, "eigenvector").value(3)
+        lab.power_iteration(identity, seed=0).expect([1, first], "the same as last time")
+        lab.power_iteration(identity).expect([1, first], "as with seed=0")
+        others = [lab.power_iteration(identity, seed=s).part(1, "eigenvector") for s in range(1, 9)]
+        differ = any(not close(other.value(3), first) for other in others)
+        others[0].check(differ, "another vector than with seed=0: the start depends on the seed")
+
+    def test_deflate_removes_one_eigenpair(self):
+        matrix, v = [[7, -6, 4], [-6, 12, -6], [4, -6, 7]], [x / 17**0.5 for x in (-2, 3, -2)]
+        lab.deflate([[34, 12], [12, 41]], 50, [0.6, 0.8]).expect([[16, -12], [-12, 9]], mistakes={
+            "The eigenvalue was left out.": [[33.64, 11.52], [11.52, 40.36]],
+            "That multiplies v by itself entry by entry. The outer product pairs every v[i] "
+            "with every v[j].":
+                lambda got: any(close(got, wrong) for wrong in (
+                    [[16, -20], [-6, 9]], [[16, -6], [-20, 9]], [[16, 12], [12, 9]]
+                )),
+            "The eigenpair was added, not taken out.": [[52, 36], [36, 73]],
+        })
+        rest = scaled([[39, 18, -12], [18, 24, 18], [-12, 18, 39]], 1 / 17)
+        for unit in (1, -1, TINY, HUGE):
+            lab.deflate(scaled(matrix, unit), 20 * unit, v).expect(scaled(rest, unit))
+        lab.deflate([[3, 0], [0, 1]], 1, [0, -1]).expect([[3, 0], [0, 0]], "any pair may go")
+        lab.deflate([[3, 0], [0, 0]], 0, [0, 1]).expect([[3, 0], [0, 0]])
+
+    def test_fit_pca_finds_the_directions_of_greatest_variance(self):
+        call = lab.fit_pca([[11, 1], [12, 2], [16, 6]], 1)  # along y = x, but off the origin
+        call.field("explained_variance").expect([14], mistakes={
+            "That is the spread around the origin. Centre the points first.": [277.2123],
+        })
+        call.field("components").expect([[0.5**0.5, 0.5**0.5]], mistakes={
+            "The component is a column. Each one should be a row.": [[0.5**0.5], [0.5**0.5]],
+        })
+        call.expect_fields(mean=[13, 3])
+
+        call = lab.fit_pca(CROSS, 2)
+        call.field("explained_variance").expect([176.4, 78.4], "in descending order", mistakes={
+            "The first is right but not the second. Was the first deflated out of the matrix?":
+                lambda got: len(got) == 2 and close(got[0], 176.4),
+        })
+        call.field("total_variance").expect(274.4, mistakes={
+            "That is the variance kept. The total includes what was left out.": 254.8,
+        })
+        call.expect_fields(components=AXES[:2], mean=CROSS_MEAN)
+        for unit in (1, 1e-9, 1e9):
+            lab.fit_pca(scaled(CROSS, unit), 3).expect_fields(
+                explained_variance=[x * unit**2 for x in (176.4, 78.4, 19.6)],
+                components=AXES,
+                total_variance=274.4 * unit**2,
+            )
+        lab.fit_pca(shifted(CROSS, 1e9), 1).field("explained_variance").expect([176.4], within=1e-4)
+        call = lab.fit_pca([[0, 2000], [0, -2000], [1, 0], [-1, 0]], 2)
+        call.field("explained_variance").expect([8e6 / 3, 2 / 3], within=1e-4)
+        arms = [[x * (i == j) for j in range(5)] for i, x in enumerate([3, 15, 6, 12, 9])]
+        call = lab.fit_pca(arms + scaled(arms, -1), 4)
+        call.expect_fields(explained_variance=[50, 32, 18, 8], total_variance=110)
+        lab.fit_pca(line([1, 2, 6]), 1).expect_fields(components=[[1]], total_variance=7)
+
+    def test_fit_pca_stays_orthonormal_on_equal_or_zero_variances(self):
+        for points, variances in [
+            ([[0, 0], [3, -4], [6, -8]], [25, 0]),
+            ([[1, 2, 3, 4], [2, 0, 5, 4]], [4.5, 0, 0, 0]),
+            ([[5, 7], [5, 7], [5, 7]], [0, 0]),
+            ([[2, 0, 0], [-2, 0, 0], [0, 2, 0], [0, -2, 0], [0, 0, 1], [0, 0, -1]], [1.6, 1.6]),
+        ]:
+            call, count = lab.fit_pca(points, len(variances)), len(variances)
+            call.field("explained_variance").expect(variances)
+            rows = call.field("components").value(count, len(points[0]))
+            unit = all(close(norm(v), 1) for v in rows)
+            square = all(close(math.dist(u, v), 2**0.5) for u, v in combinations(rows, 2))
+            call.field("components").check(unit and square, "perpendicular, of length 1", {
+                "With no variance left, plain power iteration can point anywhere. "
+                "next_component guards against that, if it is told the components so far.":
+                    unit and variances[-1] == 0,
+            })
+            signed = all(max(v) >= -min(v) - 1e-6 for v in rows)
+            call.field("components").check(signed, "the entry of largest magnitude positive")
+        call.field("components").check(close([v[2] for v in rows], [0, 0]), "the x-y plane")
+
+    def test_project_scores_points_along_each_component(self):
+        points = [[12, -2, 7], [13, -11, 3], [2, 4, -9], [12, -2, 7]]
+        scores = [[7, 0], [0, -7], [-7, 14], [7, 0]]
+        lab.project(points, fitted(2)).expect(scores, mistakes={
+            "The points were not centred. Subtract the fitted mean first.":
+                [[x + 11 / 7, y - 62 / 7] for x, y in scores],
+            "The points were centred on their own mean, not on the fitted one.":
+                [[x - 1.75, y - 1.75] for x, y in scores],
+            "That has a row for each component. Give one for each point.": [[7, 0, -7, 7], [0, -7, 14, 0]],
+        })
+        lab.project(((13, -11, 3),), fitted(1)).expect([[0]])
+        lab.project([[16, -3, -2], CROSS_MEAN], fitted(3)).expect([[0, 0, 7], [0, 0, 0]])
+        for unit in (TINY, HUGE):
+            lab.project(scaled(points, unit), fitted(2, unit)).expect(scaled(scores, unit), UNITS)
+
+    def test_reconstruct_maps_scores_back_to_points(self):
+        scores, points = [[7, 0], [0, -7], [-3.5, 14]], [[12, -2, 7], [13, -11, 3], [3, 5.5, -6]]
+        lab.reconstruct(scores, fitted(2)).expect(points, mistakes={
+            "The mean was not added back.": [[2, 3, 6], [3, -6, 2], [-7, 10.5, -7]],
+            "The mean was added once for each component.":
+                [[22, -7, 8], [23, -16, 4], [13, 0.5, -5]],
+        })
+        lab.reconstruct([[-14], [0]], fitted(1)).expect([[6, -11, -11], CROSS_MEAN])
+        lab.reconstruct([[7, 7, 7]], fitted(3)).expect([[15, 6, 2]])
+        for unit in (TINY, HUGE):
+            call = lab.reconstruct(scaled(scores, unit), fitted(2, unit))
+            call.expect(scaled(points, unit), UNITS)
+
+    def test_reconstruction_error_measures_what_is_lost(self):
+        points = [[16, -3, -2], [12, -2, 7], [-2, -9, 7], [16, -3, -2], [19, -9, 0]]
+        lab.reconstruction_error(points, fitted(2)).expect(343 / 4, mistakes={
+            "That divides by n. Like the covariance, the error divides by n - 1.": 343 / 5,
+            "That divides by the cells as well as the points. Sum over each point's features.":
+                lambda got: close(got, 343 / 15) or close(got, 343 / 14) or close(got, 343 / 12),
+            "That is the sum, not yet divided.": 343,
+            "That is the variance that the fit discarded, but these are other points.": 19.6,
+        })
+        for unit in (TINY, HUGE):
+            call = lab.reconstruction_error(scaled(points, unit), fitted(2, unit))
+            call.expect(343 / 4 * unit**2, UNITS)
+        lab.reconstruction_error(points[:2], fitted(1)).expect(49)
+
+    def test_reconstruction_error_equals_the_variance_discarded(self):
+        for count, discarded in [(1, 78.4 + 19.6), (2, 19.6), (3, 0)]:
+            call = lab.reconstruction_error(CROSS, fitted(count))
+            call.expect(discarded, "the variance along the components left out")
+
+
+# ---- The data -----------------------------------------------------------------------
+
+FAR_CENTERS = [[0, 0, 0], [0, 0, 9e5], [-9e5, 0, 0], [0, 9e5, 9e5]]
+
+# A cross of six points in 3-D, whose arms of length 21, 14 and 7 lie along AXES.
+CROSS = [[16, 4, 19], [4, -14, -17], [4, 7, -3], [16, -17, 5], [16, -3, -2], [4, -7, 4]]
+CROSS_MEAN = [10, -5, 1]
+AXES = [[2 / 7, 3 / 7, 6 / 7], [-3 / 7, 6 / 7, -2 / 7], [6 / 7, 2 / 7, -3 / 7]]
+
+
+def fitted(count, unit=1):
+    """Return the right fit of CROSS, so that later steps do not depend on fit_pca."""
+    variances = [x * unit**2 for x in (176.4, 78.4, 19.6)]
+    return lab.given("PCAResult")(
+        mean=[x * unit for x in CROSS_MEAN],
+        components=AXES[:count],
+        explained_variance=variances[:count],
+        total_variance=sum(variances),
+    )
+
+
+def expect_rounds(call, rounds, rule):
+    history = call.field("inertia_history")
+    history.check(len(history.value(None)) == rounds + 1, f"with {rounds + 1} entries  ({rule})")
+
+
+def line(xs, unit=1):
+    return [[x * unit] for x in xs]
+
+
+def scaled(rows, factor):
+    return [[x * factor for x in row] for row in rows]
+
+
+def shifted(rows, offset):
+    return [[x + offset for x in row] for row in rows]
+
+
+def blobs(centers, sizes):
+    rng = random.Random(1)
+    around = [center for center, size in zip(centers, sizes) for _ in range(size)]
+    return [[round(x + rng.uniform(-2, 2), 3) for x in center] for center in around]
+
+
+def norm(v):
+    return math.hypot(*v)
+
+
+class Rng(random.Random):
+    """A generator that shows its seed in a report."""
+
+    def __init__(self, seed):
+        super().__init__(seed)
+        self.first_seed = seed
+
+    def __repr__(self):
+        return f"Random({self.first_seed})"
+
+    def __deepcopy__(self, memo):
+        return self
+
+
+# ---- The examiner. You do not need to read on. --------------------------------------
+
+TIME_LIMIT = 3.0  # seconds for one call, on inputs that take milliseconds
+
+
+class Examiner:
+    """Calls the module under test: `lab.inertia(...)` returns a `Call`."""
+
+    def __init__(self, steps, package=""):
+        name = os.environ.get("LAB_MODULE", "").strip().removesuffix(".py") or "lab"
+        self.name = f"{package}.{name}" if package else name
+        self.steps = steps
+        self.troubles = {}  # step -> the error that it failed with, or None for a wrong answer
+
+    def __getattr__(self, step):
+        if step not in self.steps:
+            raise AttributeError(step)
+        return lambda *args, **options: self.call(step, self.given(step), args, options)
+
+    def step_of(self, test_name):
+        return max((s for s in self.steps if test_name.startswith(f"test_{s}_")), key=len)
+
+    def waits_on(self, step):
+        return [need for need in self.steps[step] if need in self.troubles]
+
+    def is_unwritten(self, step):
+        error = self.troubles.get(step)
+        return isinstance(error, NotImplementedError) and str(error) == step
+
+    @functools.cached_property
+    def loaded(self):
+        module, error = attempt(lambda: importlib.import_module(self.name), 5 * TIME_LIMIT / 3)
+        if isinstance(error, ModuleNotFoundError) and f"{self.name}.".startswith(f"{error.name}."):
+            pytest.exit(f"there is no module {self.name!r}: set LAB_MODULE to lab or solution", 4)
+        return module, error
+
+    def given(self, name):
+        module, error = self.loaded
+        if error:
+            fail([f"{self.name} could not be loaded", *self.describe(error)], error)
+        if not callable(getattr(module, name, None)):
+            self.troubles[name] = None
+            fail([f"{self.name} has no {name}. Was it deleted, renamed or indented?"])
+        return getattr(module, name)
+
+    def call(self, step, function, args, options):
+        own_args, own_options = copy.deepcopy((args, options))
+        spun = any(isinstance(self.troubles.get(s), Stuck) for s in [step, *self.steps[step]])
+        state = random.getstate()
+        got, error = attempt(
+            lambda: function(*own_args, **own_options), TIME_LIMIT / 3 if spun else TIME_LIMIT
+        )
+        call = Call(self, step, (args, options), got, error)
+        if random.getstate() != state:
+            random.setstate(state)
+            call.reject(
+                "the global random generator left alone",
+                why="It drew from, or reseeded, the `random` module's own generator, "
+                "which the whole program shares.",
+            )
+        if repr((own_args, own_options)) != repr((args, options)):
+            call.got, call.error, call.title = [*own_args, *own_options.values()], None, "arguments"
+            call.reject("unchanged", why="It changed the caller's data. Build new lists instead.")
+        return call
+
+    def expect_odds(self, points, k, odds, mistakes, draws=2000):
+        """Check how often each distinct point is among the picks."""
+        function = self.given("kmeans_pp_init")
+        self.kmeans_pp_init(points, k, Rng(0)).value(k, len(points[0]))
+
+        def shares(points, k, rng):
+            picks = [plain(function(points, k, rng)) for _ in range(draws)]
+            distinct = [p for i, p in enumerate(points) if p not in points[:i]]
+            return [sum(point in pick for pick in picks) / draws for point in distinct]
+
+        def fits(odds, got):
+            # By Bernstein's inequality, a right share strays this far once in 10 million runs.
+            slack = [math.sqrt(34 * p * (1 - p) / draws) + 12 / draws for p in odds]
+            return all(abs(share - p) <= s for share, p, s in zip(got, odds, slack))
+
+        call = self.call("kmeans_pp_init", shares, (points, k, Rng(0)), {})
+        got = call.value(len(odds))
+        call.title = "shares"
+        call.check(
+            fits(odds, got),
+            f"about {show(odds)}  (how often each distinct point is picked, in {draws} calls)",
+            {why: fits(wrong, got) for why, wrong in mistakes.items()},
+        )
+
+    def describe(self, error):
+        """Return lines that give an error and the student's lines that led to it."""
+        ours = (self.name.rpartition(".")[2], "solution")
+        frames = [f for f in traceback.extract_tb(error.__traceback__) if Path(f[0]).stem in ours]
+        places = [f"{where(f.filename, f.lineno)} in {f.name}:  {f.line}" for f in frames]
+        cause = f"{type(error).__name__}: {error}"
+        if isinstance(error, SyntaxError) and error.filename:
+            cause = f"{type(error).__name__}: {error.msg}"
+            places = [f"{where(error.filename, error.lineno)}:  {(error.text or '').strip()}"]
+        return [f"  raised    {cause:.300}", *(f"  at        {p}" for p in dict.fromkeys(places))]
+
+
+class Call:
+    """What one call returned or raised, with ways to say what it should have been."""
+
+    def __init__(self, examiner, step, arguments, got, error):
+        self.examiner, self.step, self.arguments = examiner, step, arguments
+        self.got, self.error, self.title = got, error, ""
+
+    def field(self, name):
+        if not self.error and not hasattr(self.got, name):
+            self.reject(f"a result with the field {name}")
+        return self.narrowed(name, lambda: getattr(self.got, name))
+
+    def part(self, index, name):
+        if not self.error and not (isinstance(self.got, tuple | list) and len(self.got) == 2):
+            self.reject("a pair")
+        return self.narrowed(name, lambda: self.got[index])
+
+    def narrowed(self, title, pick):
+        call = copy.copy(self)
+        call.title = title
+        if not self.error:
+            call.got, call.error = attempt(pick)
+        return call
+
+    def value(self, *shape):
+        """Return the result, if it is finite numbers in lists of these lengths."""
+        if self.error or not has_shape(plain(self.got), shape):
+            lengths = [f"{n} " if n else "" for n in shape]
+            words = "lists of ".join(lengths) + "numbers"
+            self.reject(f"a list of {words}" if shape else "a number")
+        return plain(self.got)
+
+    def check(self, holds, expected, mistakes=None, digits=4):
+        if self.error or not holds:
+            answer = self.error or plain(self.got)
+            found = [why for why, wrong in (mistakes or {}).items() if reveals(answer, wrong)]
+            self.reject(expected, found[0] if found else "", digits)
+
+    def expect(self, want, rule="", *, mistakes=None, within=None):
+        if self.error or not close(plain(self.got), want, within):
+            digits = 4 if show(self.got, 3) != show(want, 3) else 15
+            expected = show(want, digits) + (f"  ({rule})" if rule else "")
+            self.check(False, expected, mistakes, digits)
+
+    def expect_fields(self, **fields):
+        for name, want in fields.items():
+            self.field(name).expect(want)
+
+    def expect_error(self, name, rule, mistakes=None):
+        raised = name in [kind.__name__ for kind in type(self.error).__mro__]
+        if not raised:
+            self.check(False, f"{name}  ({rule})", mistakes)
+
+    def reject(self, expected, why="", digits=4):
+        examiner, error = self.examiner, self.error
+        examiner.troubles[self.step] = error
+        if isinstance(error, NotImplementedError):
+            fail([f"{self.step} runs into a TODO", *examiner.describe(error)], error)
+        args, options = self.arguments
+        inputs = [show(x, 12) for x in args] + [f"{k}={show(x, 12)}" for k, x in options.items()]
+        title = f"{self.title} " if self.title else ""
+        got = f"  got       {title}{show(self.got, digits)}"
+        lines = [f"{self.step}({', '.join(inputs)})", f"  expected  {title}{expected}"]
+        lines += examiner.describe(error) if error else [got]
+        if waiting := examiner.waits_on(self.step):
+            lines.append(f"  note      This builds on {', '.join(waiting)}: fix that first.")
+        elif why:
+            lines.append(f"  why       {why}")
+        elif note := plain_words(error or plain(self.got)):
+            lines.append(f"  note      {note}")
+        fail(lines, error)
+
+
+class Stuck(BaseException):
+    """Not an Exception, so that a student's `except Exception` lets it through."""
+
+
+def attempt(action, seconds=TIME_LIMIT):
+    """Return `(result, None)` or `(None, error)`. An endless loop becomes an error."""
+    running, finished = True, threading.Event()
+
+    def interrupt(*_):
+        if sys.gettrace() or "pydevd" in sys.modules or monitored_by_debugger():
+            finished.set()
+        elif running:
+            raise Stuck(f"still running after {seconds:g} s. Is this an endless loop?")
+
+    def watch():
+        finished.wait(seconds)
+        while not finished.wait(0.05):  # again and again, to get past a bare `except:`
+            _thread.interrupt_main(signal.SIGTERM)  # unlike SIGALRM, this exists on Windows
+
+    previous = signal.signal(signal.SIGTERM, interrupt)
+    watcher = threading.Thread(target=watch, daemon=True)
+    watcher.start()
+    try:
+        return action(), None
+    except (Exception, SystemExit, Stuck) as error:
+        running = False
+        return None, error
+    finally:
+        running = False
+        finished.set()
+        watcher.join()
+        signal.signal(signal.SIGTERM, previous)
+
+
+def monitored_by_debugger():
+    return hasattr(sys, "monitoring") and sys.monitoring.get_tool(sys.monitoring.DEBUGGER_ID)
+
+
+def fail(lines, error=None):
+    """Fail with a message, in ASCII for any console. `--pdb` opens where the error arose."""
+    __tracebackhide__ = True
+    message = "\n".join(lines).encode("ascii", "backslashreplace").decode()
+    failure = pytest.fail.Exception(message, pytrace=False)
+    raise failure.with_traceback(error and error.__traceback__) from None
+
+
+def plain(value):
+    """Return tuples and arrays as lists, since any of them is a fine answer."""
+    if hasattr(value, "tolist"):
+        value = value.tolist()
+    return [plain(x) for x in value] if isinstance(value, list | tuple) else value
+
+
+def flat(value):
+    return [x for item in value for x in flat(item)] if isinstance(value, list) else [value]
+
+
+def has_shape(value, shape):
+    if not shape:
+        return isinstance(value, numbers.Real) and abs(value) <= sys.float_info.max
+    fits = isinstance(value, list) and shape[0] in (None, len(value))
+    return fits and all(has_shape(item, shape[1:]) for item in value)
+
+
+def close(got, want, within=None, digits=8):
+    """Say whether two results agree, each half of a pair judged on its own scale."""
+    if want is None:
+        return got is None
+    if isinstance(want, dict):
+        fits = isinstance(got, dict) and got.keys() == want.keys()
+        return fits and close([got[key] for key in want], list(want.values()), within, digits)
+    if isinstance(want, list) and len(want) == 2 and depth(want[0]) != depth(want[1]):
+        fits = isinstance(got, list) and len(got) == 2
+        return fits and all(close(g, w, within, digits) for g, w in zip(got, want))
+    within = within or 10**-digits * (max((abs(x or 0) for x in flat(want)), default=0) or 1)
+    if not isinstance(want, list):
+        return has_shape(got, ()) and abs(got - want) <= within
+    fits = isinstance(got, list) and len(got) == len(want)
+    return fits and all(close(g, w, within) for g, w in zip(got, want))
+
+
+def depth(value):
+    return 1 + depth(value[0]) if isinstance(value, list) and value else 0
+
+
+def reveals(answer, wrong):
+    """Match an answer against a wrong value, a kind of error, a condition or a test."""
+    if isinstance(wrong, type | tuple):
+        return isinstance(answer, wrong)
+    if isinstance(answer, BaseException):
+        return False
+    if isinstance(wrong, bool):
+        return wrong
+    try:
+        return wrong(answer) if callable(wrong) else close(answer, wrong, digits=6)
+    except (TypeError, ValueError, LookupError):  # not even the shape that the test looks at
+        return False
+
+
+def plain_words(answer):
+    if answer is None:
+        return "The result is None. Is a `return` missing?"
+    if isinstance(answer, TypeError | AttributeError) and "'tuple' object" in str(answer):
+        return "A tuple cannot be changed. list(...) makes a copy that can."
+    if any(isinstance(x, float) and not math.isfinite(x) for x in flat(answer)):
+        return "The result holds NaN or infinity."
+    if hasattr(answer, "__next__"):
+        return "The result is a lazy iterator. list(...) turns it into a list."
+    return ""
+
+
+def show(value, digits=4):
+    value = plain(value)
+    if isinstance(value, list):
+        items = [show(x, digits) for x in value[: 12 if len(value) <= 12 else 4]]
+        return f"[{', '.join(items)}{f', ... {len(value)} in all' * (len(value) > 12)}]"
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{key!r}: {show(x, digits)}" for key, x in value.items()) + "}"
+    if isinstance(value, float):
+        return repr(float(f"{value:.{digits}g}"))
+    if hasattr(value, "__dataclass_fields__"):
+        fields = [f"{name}={show(x, 4)}" for name, x in vars(value).items()]
+        return f"{type(value).__name__}({', '.join(fields)})"
+    return getattr(value, "__name__", f"{value!r:.200}")
+
+
+def where(filename, line_number):
+    return f"{filename.removeprefix(f'{Path.cwd()}{os.sep}')}:{line_number}"
+
+
+lab = Examiner(STEPS)

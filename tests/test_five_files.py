@@ -1,0 +1,53 @@
+"""The five files, alone in an empty folder, are the whole lab."""
+
+import doctest
+import shutil
+
+import pytest
+
+import solution
+from tests.helpers import ROOT, python, run_pytest
+
+
+@pytest.fixture
+def folder(tmp_path):
+    alone = tmp_path / "kmeans-pca-lab"  # a name that -k must not match
+    alone.mkdir()
+    for name in ("README.md", "lab.py", "solution.py", "test_lab.py", "requirements.txt"):
+        shutil.copy(ROOT / name, alone)
+    return alone
+
+
+def test_all_28_fail_on_the_stubs(folder):
+    run = run_pytest("--tb=no", cwd=folder)
+    assert run.returncode == 1
+    assert run.stdout.splitlines()[-1].startswith("28 failed in")
+
+
+@pytest.mark.parametrize(
+    ("selection", "summary"),
+    [("", "28 passed in"), ("KMeans", "16 passed, 12 des"), ("PCA", "12 passed, 16 des")],
+)
+def test_the_solution_passes(folder, selection, summary):
+    assert summary in run_pytest("-k", selection, cwd=folder, LAB_MODULE="solution").stdout
+
+
+def test_a_wrong_module_name_gets_one_line(folder):
+    run = run_pytest(cwd=folder, LAB_MODULE="soluton")
+    assert run.returncode == 4
+    assert "there is no module 'soluton'" in run.stdout
+    assert len(run.stdout.strip().splitlines()) <= 2  # pytest adds "no tests ran"
+
+
+def test_the_demo_needs_nothing_installed_and_prints_ascii(folder):
+    run = python("-S", "solution.py", cwd=folder, PYTHONIOENCODING="ascii")
+    assert run.returncode == 0
+    assert "Purity against the true blobs: 100%" in run.stdout
+    *_, discarded, error = run.stdout.splitlines()
+    assert discarded.split()[-1] == error.split()[-1]
+
+
+def test_the_docstring_examples_run():
+    failed, attempted = doctest.testmod(solution)
+    assert failed == 0
+    assert attempted >= 14

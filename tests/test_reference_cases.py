@@ -1,0 +1,190 @@
+"""The reference on inputs of the kinds that break implementations."""
+
+import math
+import random
+from decimal import Decimal
+from fractions import Fraction
+
+import numpy as np
+import pytest
+from pytest import approx
+
+import solution as s
+from tests.helpers import ROOT
+
+PAIR = [[0, 0], [1, 2]]
+PCA = s.fit_pca(PAIR, 1)
+
+
+def line(*xs):
+    return [[x] for x in xs]
+
+
+@pytest.mark.parametrize(
+    ("points", "labels", "score"),
+    [
+        (line(0, 2, 10), [0, 0, 1], 0.516667),
+        (line(0, 2, 6, 8), "aabb", 0.657143),
+        (line(3, 3, 3, 3), [0, 0, 1, 1], 0),
+    ],
+)
+def test_silhouettes(points, labels, score):
+    assert s.silhouette_score(points, labels) == approx(score, abs=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("points", "variances"),
+    [
+        (line(1e9 + 1, 1e9 + 2, 1e9 + 3), [1]),
+        ([(2, 0), (-2, 0), (0, 1), (0, -1)], [8 / 3, 2 / 3]),
+        ([(2e6, 0), (-2e6, 0), (0, 1), (0, -1)], [8e12 / 3, 2 / 3]),
+        ([[0.1, 1e9 + 0.1]] * 7, [0, 0]),
+    ],
+)
+def test_variances(points, variances):
+    assert s.fit_pca(points, len(variances)).explained_variance == approx(
+        variances, abs=0, rel=1e-9
+    )
+
+
+@pytest.mark.parametrize("d", [2, 5, 40])
+@pytest.mark.parametrize("ratio", [0.99, 0.999, 1 - 1e-6, 1 - 1e-9, 1 - 1e-12, 1])
+def test_close_variances_never_stall(ratio, d):
+    variances = ratio ** np.arange(d)
+    axes, _ = np.linalg.qr(np.random.default_rng(d).normal(size=(d, d)))
+    arms = axes * np.sqrt(variances * (d - 0.5))[:, None]
+    pca = s.fit_pca(np.vstack([arms, -arms]), min(d, 5))
+    assert pca.explained_variance == approx(variances[:5], abs=1e-12 * variances.sum())
+
+
+def test_seeding_survives_distances_whose_squares_underflow():
+    assert sorted(s.kmeans_pp_init(line(0, 1e-200, 1), 3, random.Random(0))) == line(0, 1e-200, 1)
+
+
+def test_points_one_rounding_apart_converge():
+    result = s.kmeans(line(*[0.1] * 3, *[math.nextafter(0.1, 1)] * 3), 2)
+    assert result.converged
+    assert result.inertia == 0
+
+
+@pytest.mark.parametrize(
+    "convert",
+    [
+        lambda rows: np.array(rows, np.uint8),
+        lambda rows: list(np.array(rows, np.uint8)),
+        lambda rows: [list(row) for row in np.array(rows, np.uint8)],
+        lambda rows: np.array(rows, np.float32),
+        lambda rows: [[Decimal(x) for x in row] for row in rows],
+        lambda rows: tuple(tuple(Fraction(x) for x in row) for row in rows),
+        lambda rows: rows,
+    ],
+)
+def test_any_kind_of_number_gives_plain_floats(convert):
+    rows = [[200, 100], [100, 250]]
+    labels = np.array([0, 0], np.uint8)
+
+    def results(table):
+        return repr([
+            s.kmeans_pp_init(table, 2, random.Random(0)),
+            s.update_centroids(table, labels, np.int64(2)),
+            s.inertia(table, labels, table),
+            s.kmeans(table, 2, init=table, max_iter=0),
+            s.center_data(table),
+            s.covariance_matrix(table),
+            s.power_iteration(table),
+            s.deflate(table, table[0][0], table[0]),
+            s.fit_pca(table, 2),
+            s.reconstruction_error(table, PCA),
+        ])  # fmt: skip
+
+    assert results(convert(rows)) == results([[float(x) for x in row] for row in rows])
+    assert s.update_centroids(convert(rows), labels, 1) == [[150, 175]]
+
+
+@pytest.mark.parametrize(
+    "function",
+    [
+        lambda points: s.kmeans_pp_init(points, 1, random.Random(0)),
+        lambda points: s.assign_clusters(points, PAIR),
+        lambda points: s.assign_clusters(PAIR, points),
+        lambda points: s.update_centroids(points, [0, 0, 0], 1),
+        lambda points: s.inertia(points, [0, 0, 0], PAIR),
+        lambda points: s.kmeans(points, 1),
+        lambda points: s.silhouette_score(points, [0, 0, 1]),
+        s.center_data,
+        s.covariance_matrix,
+        s.power_iteration,
+        lambda points: s.fit_pca(points, 1),
+        lambda points: s.project(points, PCA),
+        lambda points: s.reconstruct(points, PCA),
+        lambda points: s.reconstruction_error(points, PCA),
+    ],
+)
+@pytest.mark.parametrize(
+    ("points", "cause"),
+    [
+        ([], "empty"),
+        (None, "must be a list"),
+        ([[], [], []], "row 0.*empty"),
+        ([1, 2, 3], "row 0 .* one number"),
+        ([*PAIR, [1]], "row 2 .* length 1"),
+        ([*PAIR, [1, math.nan]], "row 2 .* NaN"),
+        ([*PAIR, [-math.inf, 1]], "row 2 .* infinity"),
+        ([*PAIR, {0: 1, 1: 2}], "row 2 .* dict"),
+        ([*PAIR, "12"], "row 2 .* str"),
+        ([*PAIR, ["1", "2"]], "row 2 .* str"),
+        ([*PAIR, [1, None]], "row 2 .* None"),
+        ([*PAIR, [1, 2j]], "row 2 .* complex"),
+        ([*PAIR, [1, 1e305]], "row 2 .* overflow"),
+        ([*PAIR, [1, 10**400]], "row 2 .* overflow"),
+    ],
+)
+def test_bad_points_are_refused_with_the_cause(function, points, cause):
+    with pytest.raises(ValueError, match=cause):
+        function(points)
+
+
+@pytest.mark.parametrize(
+    ("call", "cause"),
+    [
+        (lambda: s.kmeans(line(7, 7, 7), 2), "distinct points is only 1"),
+        (lambda: s.kmeans(line(2**53, 2**53 + 1), 2), "distinct points is only 1"),
+        (lambda: s.kmeans(line(1, 1e160), 2), "overflow"),
+        (lambda: s.kmeans(PAIR, 0), "k must be a whole number"),
+        (lambda: s.kmeans(PAIR, 1.5), "k must be a whole number"),
+        (lambda: s.kmeans(PAIR, True), "k must be a whole number"),
+        (lambda: s.kmeans(PAIR, 1, init=PAIR), "init holds 2"),
+        (lambda: s.kmeans(PAIR, 1, init=[[1]]), "init must have width 2"),
+        (lambda: s.kmeans(PAIR, 1, max_iter=-1), "max_iter"),
+        (lambda: s.update_centroids(PAIR, [0], 1), "2 points but 1 labels"),
+        (lambda: s.update_centroids(PAIR, [0, -1], 2), "row 1 has label -1"),
+        (lambda: s.inertia(PAIR, [0, 2], PAIR), "row 1 has label 2"),
+        (lambda: s.silhouette_score(PAIR, [4, 4]), "one cluster"),
+        (lambda: s.silhouette_score(PAIR, [4, math.nan]), "row 1"),
+        (lambda: s.covariance_matrix([[0, 0]]), "two points"),
+        (lambda: s.fit_pca(line(1e-170, 3e-170), 1), "underflow"),
+        (lambda: s.fit_pca(PAIR, 3), "n_components .* 1 to 2"),
+        (lambda: s.power_iteration([[1, 2]]), "square"),
+        (lambda: s.deflate(PAIR, 1, [1]), "eigenvector must have width 2"),
+        (lambda: s.deflate(PAIR, math.nan, [1, 0]), "eigenvalue .* NaN"),
+        (lambda: s.project([[1]], PCA), "width 2"),
+        (lambda: s.reconstruct(PAIR, PCA), "scores must have width 1"),
+    ],
+)
+def test_other_bad_arguments_are_refused_with_the_cause(call, cause):
+    with pytest.raises(ValueError, match=cause):
+        call()
+
+
+def test_the_first_of_two_tied_entries_decides_the_sign():
+    assert s.fix_sign([-0.5, 0.5 + 1e-13]) == [0.5, -0.5 - 1e-13]
+
+
+def test_iris_gives_the_published_figures():
+    iris = np.loadtxt(ROOT / "data/iris.csv", delimiter=",", skiprows=1, usecols=range(4))
+    variances = s.fit_pca(iris, 4).explained_variance
+    assert variances == approx([4.228242, 0.242671, 0.078210, 0.023835], abs=1e-6)
+    best = min((s.kmeans(iris, 3, seed=seed) for seed in range(20)), key=lambda r: r.inertia)
+    assert best.inertia == approx(78.851441, abs=1e-6)
+    assert sorted(np.bincount(best.labels)) == [38, 50, 62]
+    assert s.silhouette_score(iris, best.labels) == approx(0.552819, abs=1e-6)
