@@ -1,0 +1,1 @@
+"""Grading: finding submissions, marking them, and reporting the marks."""

@@ -1,0 +1,36 @@
+"""The catalogue of known mistakes: each is one small edit to a function of a solution."""
+
+from dataclasses import dataclass
+
+from kmlab.course import Topic, topics
+from kmlab.mistakes import kmeans, pca
+from kmlab.source import function_text, make_lab, replace_function
+
+
+@dataclass(frozen=True)
+class Mistake:
+    step: str
+    explanation: str
+    old: str
+    new: str
+    diagnosis: str = ""  # words from the sentence that the failure must give, if any
+
+    @property
+    def topic(self) -> Topic:
+        return next(topic for topic in topics() if self.step in topic.steps)
+
+    def planted(self, header: str = "") -> str:
+        """Return a filled-in `lab.py` whose only fault is this one."""
+        source = make_lab(self.topic, blank=(), header=header)
+        text = function_text(source, self.step)
+        if text.count(self.old) != 1:
+            raise ValueError(f"{self.old!r} must occur exactly once in {self.step}")
+        return replace_function(source, self.step, text.replace(self.old, self.new))
+
+
+MISTAKES = [
+    Mistake(step, *entry)
+    for module in (kmeans, pca)
+    for step, entries in module.BY_STEP.items()
+    for entry in entries
+]

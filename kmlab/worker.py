@@ -1,0 +1,103 @@
+"""The runner's other half: tests the `lab.py` in the current folder, and reports in JSON lines."""
+
+import json
+import os
+import random
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+import pytest
+
+from kmlab import course
+from kmlab.grading import imports, unseen
+
+Test = Callable[[], None]
+
+
+class Worker:
+    def __init__(self, topic: course.Topic, seed: int | None) -> None:
+        # Keep the real output for reports, and let the student's prints fall away.
+        self.report = os.fdopen(os.dup(1), "w", buffering=1)
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+
+        self.topic, self.seed = topic, seed
+        self.suite = course.load(course.ROOT / "test_lab.py", "test_lab")
+        if topic != course.CORE:
+            path = course.ROOT / topic.folder / "test_lab.py"
+            self.suite = course.load(path, f"{topic.package}.test_lab")
+        self.lab: Any = self.suite.lab
+        if seed is not None:
+            self.reference = course.load(course.ROOT / "solution.py", "solution")
+            imports.allow_only_the_standard_library()
+
+    def tell(self, **event: object) -> None:
+        print(json.dumps(event), file=self.report)
+
+    def tests_of(self, step: str) -> list[Test]:
+        return [
+            getattr(group(), name)
+            for title, group in vars(self.suite).items()
+            if title.startswith("Test")
+            for name in vars(group)
+            if name.startswith("test_") and self.lab.step_of(name) == step
+        ]
+
+    def failures(self, tests: list[Test]) -> list[str]:
+        messages = []
+        for test in tests:
+            self.tell(alive=True)
+            try:
+                test()
+            except pytest.fail.Exception as failure:
+                messages.append(str(failure))
+            except BaseException as error:  # such as a KeyboardInterrupt that the student raised
+                messages.append("\n".join(["The test was cut short", *self.lab.describe(error)]))
+        return list(dict.fromkeys(messages))
+
+    def graded_failures(self, step: str, module: ModuleType, seed: int) -> list[str]:
+        """A step passes if it does so among the reference's other steps, or as submitted."""
+        tests = self.tests_of(step)
+        check = partial(unseen.check, step, self.lab, self.reference, seed)
+        self.lab.troubles.clear()
+        with borrowing(module, self.reference, [s for s in self.topic.steps if s != step]):
+            messages = self.failures(tests) or self.failures([check])
+        if not messages or self.lab.is_unwritten(step):
+            return messages
+        return messages if any(self.failures([test]) for test in [*tests, check]) else []
+
+    def run(self, steps: list[str]) -> None:
+        random.seed("any state that a student will not seed")
+        module, error = self.lab.loaded
+        imports.refuse_calls()
+        self.tell(loaded=True)
+        for step in steps:
+            if self.seed is None or error:
+                messages = self.failures(self.tests_of(step))
+            else:
+                messages = self.graded_failures(step, module, self.seed)
+            status = "unwritten" if self.lab.is_unwritten(step) else "failed"
+            status = "unloadable" if error else status if messages else "passed"
+            self.tell(step=step, status=status, message="\n\n".join(messages)[:20_000])
+
+
+@contextmanager
+def borrowing(student: ModuleType, reference: ModuleType, steps: list[str]) -> Iterator[None]:
+    """Set some of the reference's steps, and its classes, on the student's module for a while."""
+    names = [*steps, "KMeansResult", "PCAResult", "ConvergenceError"]
+    own = {name: vars(student)[name] for name in names if name in vars(student)}
+    vars(student).update({name: getattr(reference, name) for name in names})
+    yield
+    for name in names:
+        vars(student).pop(name, None)
+    vars(student).update(own)
+
+
+if __name__ == "__main__":
+    job = json.loads(sys.argv.pop())
+    Worker(course.Topic(Path(job["topic"])), job["seed"]).run(job["steps"])
+    os._exit(0)  # without waiting for any thread that the student left running
