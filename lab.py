@@ -563,12 +563,17 @@ def check_kmeans(
     return points, [list(map(float, centroid)) for centroid in init]
 
 
+def check_names(labels: Sequence[Hashable]) -> list[Hashable]:
+    labels = check_list(list(labels) if isinstance(labels, str) else labels, "labels")
+    for i, label in enumerate(labels):
+        if type(label).__hash__ is None or label != label:
+            raise ValueError(f"row {i} has label {label!r}: labels must be hashable, and not NaN")
+    return labels
+
+
 def check_silhouette(points: Points, labels: Sequence[Hashable]) -> tuple[Points, list[Hashable]]:
     points = check_points(points)
-    labels = check_one_label_each(points, list(labels) if isinstance(labels, str) else labels)
-    for i, label in enumerate(labels):
-        if not isinstance(label, Hashable) or label != label:
-            raise ValueError(f"row {i} has label {label!r}: labels must be hashable, and not NaN")
+    labels = check_one_label_each(points, check_names(labels))
     if len(set(labels)) < 2:
         raise ValueError("a silhouette needs at least two clusters, but there is only one cluster")
     return points, labels

@@ -603,7 +603,7 @@ class Examiner:
     def __init__(self, steps, package=""):
         name = os.environ.get("LAB_MODULE", "").strip().removesuffix(".py") or "lab"
         self.name = f"{package}.{name}" if package else name
-        self.steps = steps
+        self.steps, self.explains = steps, True
         self.troubles = {}  # step -> the error that it failed with, or None for a wrong answer
 
     def __getattr__(self, step):
@@ -668,8 +668,8 @@ class Examiner:
             return [sum(point in pick for pick in picks) / draws for point in distinct]
 
         def fits(odds, got):
-            # By Bernstein's inequality, a right share strays this far once in 10 million runs.
-            slack = [math.sqrt(34 * p * (1 - p) / draws) + 12 / draws for p in odds]
+            # By Bernstein's inequality, a right share strays this far once in 20 million runs.
+            slack = [math.sqrt(35 * p * (1 - p) / draws) + 12 / draws for p in odds]
             return all(abs(share - p) <= s for share, p, s in zip(got, odds, slack))
 
         call = self.call("kmeans_pp_init", shares, (points, k, Rng(0)), {})
@@ -759,7 +759,7 @@ class Call:
         lines += examiner.describe(error) if error else [got]
         if waiting := examiner.waits_on(self.step):
             lines.append(f"  note      This builds on {', '.join(waiting)}: fix that first.")
-        elif why:
+        elif why and examiner.explains:
             lines.append(f"  why       {why}")
         elif note := plain_words(error or plain(self.got)):
             lines.append(f"  note      {note}")

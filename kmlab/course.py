@@ -1,11 +1,14 @@
 """Finds the course's files, in an installed package or in a checkout."""
 
 import ast
+import difflib
 import sys
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
 from types import ModuleType
+
+from kmlab import UserError
 
 PACKAGE = Path(__file__).resolve().parent
 ROOT = PACKAGE / "_course" if (PACKAGE / "_course").is_dir() else PACKAGE.parent
@@ -13,6 +16,10 @@ ROOT = PACKAGE / "_course" if (PACKAGE / "_course").is_dir() else PACKAGE.parent
 
 def read(name: str | Path) -> str:
     return (ROOT / name).read_text(encoding="utf-8")
+
+
+def template(name: str) -> str:
+    return (PACKAGE / "templates" / name).read_text(encoding="utf-8")
 
 
 @dataclass(frozen=True)
@@ -45,6 +52,15 @@ CORE = Topic()
 def topics() -> list[Topic]:
     folders = sorted(path.parent for path in ROOT.glob("extensions/*/solution.py"))
     return [CORE, *(Topic(folder.relative_to(ROOT)) for folder in folders)]
+
+
+def topic_of(step: str) -> Topic:
+    for topic in topics():
+        if step in topic.steps:
+            return topic
+    close = difflib.get_close_matches(step, [s for topic in topics() for s in topic.steps], 1)
+    advice = f"did you mean {close[0]}?" if close else f"the lab's are {', '.join(CORE.steps)}"
+    raise UserError(f"there is no function {step!r}: {advice}")
 
 
 def put_on_path() -> None:

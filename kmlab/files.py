@@ -5,6 +5,7 @@ from itertools import count
 from pathlib import Path
 
 from kmlab import UserError
+from kmlab.terminal import printable
 
 
 def keep_copy(path: Path) -> Path:
@@ -29,3 +30,10 @@ def write_folder(folder: Path, files: dict[str, str]) -> None:
             raise UserError(f"{path} already exists, so nothing was written: choose a new folder")
     for path, content in contents.items():
         write_keeping_copy(path, content)
+
+
+def write_and_tell(path: Path, content: bytes) -> None:
+    copy = write_keeping_copy(path, content)
+    print(
+        printable(f"Wrote {path}" + (f" (the earlier one is kept as {copy.name})" if copy else ""))
+    )

@@ -1,29 +1,16 @@
 """Runs the tests on one `lab.py` in another process, and returns a verdict per function."""
 
-import importlib.util
 import json
-import os
-import signal
-import subprocess
-import sys
+import shutil
 import tempfile
-import threading
-import time
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
-import psutil
-
-from kmlab.course import CORE, PACKAGE, Topic
-
-MEMORY_LIMIT = 512 * 2**20
-SILENCE_LIMIT = 12  # seconds for one test; the tests' own limit stops all but the worst loops
-REPORT_LIMIT = 2**22  # bytes
-
-interrupted = threading.Event()  # set it to stop the runs that other threads are watching
+from kmlab.course import CORE, Topic
+from kmlab.process import REPORT_LIMIT, kill_tree, start_python, supervise, unprivileged_user
 
 
 @dataclass(frozen=True)
@@ -70,6 +57,23 @@ def judge(
     return {step: verdicts[step] for step in wanted}
 
 
+def judge_source(source: bytes, grading_seed: int | None = None) -> dict[str, Verdict]:
+    """Judge the text of a `lab.py`, alone in a scratch folder."""
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        lab = Path(scratch) / "lab.py"
+        lab.write_bytes(source)
+        user = None if grading_seed is None else unprivileged_user()
+        if user is not None:
+            for path in (lab, lab.parent):
+                shutil.chown(path, user)
+        return judge(lab.parent, grading_seed=grading_seed, user=user)
+
+
+def first_trouble(folder: Path, topic: Topic = CORE) -> tuple[str, Verdict] | None:
+    """Return the first step that does not pass, with its verdict."""
+    return next(((s, v) for s, v in judge(folder, topic).items() if not v.passed), None)
+
+
 def run_worker(folder: Path, job: object, user: int | None) -> tuple[list[dict[str, Any]], str]:
     """Return what the worker reported, and why it ended."""
     with tempfile.TemporaryFile() as report:
@@ -84,63 +88,3 @@ def run_worker(folder: Path, job: object, user: int | None) -> tuple[list[dict[s
             with suppress(ValueError):  # a line cut short by the kill
                 events.append(json.loads(line))
         return [event for event in events if isinstance(event, dict)], cause
-
-
-def start_python(
-    arguments: list[str], folder: Path, output: IO[bytes] | int, user: int | None
-) -> psutil.Popen:
-    """Start Python with no input and none of the user's environment variables."""
-    pytest_spec = importlib.util.find_spec("pytest")
-    assert pytest_spec and pytest_spec.origin
-    libraries = [PACKAGE.parent, Path(pytest_spec.origin).parent.parent]
-    needed_to_start = ("SYSTEMROOT", "LD_LIBRARY_PATH")
-    environment = {name: os.environ[name] for name in needed_to_start if name in os.environ} | {
-        "PYTHONPATH": os.pathsep.join(map(str, libraries)),
-        "PYTHONHASHSEED": "0",
-        "PYTHONUTF8": "1",
-    }
-    return psutil.Popen(
-        [sys.executable, "-B", *arguments],
-        cwd=folder,
-        env=environment,
-        stdin=subprocess.DEVNULL,
-        stdout=output,
-        stderr=subprocess.DEVNULL,
-        start_new_session=True,
-        user=user,
-        group=user,
-        extra_groups=None if user is None else [],
-    )
-
-
-def supervise(process: psutil.Popen, report: IO[bytes]) -> str:
-    """Wait until the process ends or breaks a limit, and say which."""
-    size, deadline = -1, 0.0
-    while process.poll() is None:
-        if interrupted.wait(0.02):
-            raise KeyboardInterrupt
-        if size != (size := os.fstat(report.fileno()).st_size):
-            deadline = time.monotonic() + SILENCE_LIMIT
-        if time.monotonic() > deadline:
-            return f"stopped after {SILENCE_LIMIT} s. Is this an endless loop?"
-        if size > REPORT_LIMIT:
-            return "stopped for flooding the output"
-        with suppress(psutil.Error):  # it may have just ended
-            if sum(member.memory_info().rss for member in family(process)) > MEMORY_LIMIT:
-                return f"stopped for using more than {MEMORY_LIMIT // 2**20} MB of memory"
-    return f"the code ended Python itself (exit status {process.returncode})"
-
-
-def family(process: psutil.Popen) -> list[psutil.Process]:
-    return [process, *process.children(recursive=True)]
-
-
-def kill_tree(process: psutil.Popen) -> None:
-    with suppress(psutil.Error):
-        for member in family(process):
-            with suppress(psutil.Error):
-                member.kill()
-    if sys.platform != "win32":
-        with suppress(OSError):  # children that outlived their parent
-            os.killpg(process.pid, signal.SIGKILL)
-    process.wait()

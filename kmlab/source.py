@@ -4,7 +4,6 @@ import ast
 import re
 from collections.abc import Collection
 
-from kmlab import UserError
 from kmlab.course import CORE, Topic
 
 DEMO_BANNER = "\n\n# ---- The demo "
@@ -38,7 +37,7 @@ def split_lines(source: str) -> list[str]:
 def find_function(lines: list[str], name: str) -> slice | None:
     """Return the lines of the top-level function that Python would use, if there is one."""
     try:
-        module = ast.parse("".join(lines))
+        module = ast.parse("".join(lines).removeprefix("\ufeff"))
     except (SyntaxError, ValueError):
         return find_by_indentation(lines, name)
     for node in reversed(module.body):
@@ -72,9 +71,9 @@ def replace_function(source: str, name: str, text: str) -> str:
     """Return the source with a new text for one function, in the source's own line ends."""
     lines = split_lines(source)
     span = find_function(lines, name)
-    if span is None:
-        raise UserError(f"there is no function {name} to replace")
-    newline = lines[span.start][len(lines[span.start].rstrip("\r\n")) :] or "\n"
+    newline = "\r\n" if "\r\n" in source else "\n"
+    if span is None:  # it was deleted or renamed
+        return source + f"\n\n{text}".replace("\n", newline)
     lines[span] = [text.replace("\n", newline)]
     return "".join(lines)
 

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from kmlab.course import Topic, topics
-from kmlab.mistakes import kmeans, pca
+from kmlab.course import Topic, topic_of
+from kmlab.mistakes import extensions, kmeans, pca
 from kmlab.source import function_text, make_lab, replace_function
 
 
@@ -17,7 +17,7 @@ class Mistake:
 
     @property
     def topic(self) -> Topic:
-        return next(topic for topic in topics() if self.step in topic.steps)
+        return topic_of(self.step)
 
     def planted(self, header: str = "") -> str:
         """Return a filled-in `lab.py` whose only fault is this one."""
@@ -30,7 +30,7 @@ class Mistake:
 
 MISTAKES = [
     Mistake(step, *entry)
-    for module in (kmeans, pca)
+    for module in (kmeans, pca, extensions)
     for step, entries in module.BY_STEP.items()
     for entry in entries
 ]

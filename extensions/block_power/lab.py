@@ -1,0 +1,156 @@
+"""This is the file to edit: fill in TODO 1 to 4, in order.
+
+It builds on your own `lab.py`, so finish that first. From the folder that holds it, run
+`python3 -m pytest -q extensions/block_power` to see what is right and what is next.
+Never change your arguments or use the global `random` generator.
+"""
+
+import math
+from collections.abc import Collection, Hashable, Iterable, Mapping
+from typing import TypeVar
+
+from lab import (
+    ConvergenceError,
+    Matrix,
+    PCAResult,
+    Points,
+    center_data,
+    check_count,
+    check_number,
+    check_pca,
+    check_rows,
+    check_square,
+    dot,
+    fit_pca,
+    fix_sign,
+    mat_vec,
+    norm,
+    orthonormalize,
+    start_vector,
+    transpose,
+)
+
+Page = TypeVar("Page", bound=Hashable)
+
+
+def gram_schmidt(vectors: Matrix) -> list[list[float]]:
+    """Return as many perpendicular unit vectors, made from the given ones in order.
+
+    Each is the part of a vector that is perpendicular to the results before it, at
+    length 1. If there is no such part, any perpendicular unit vector will do. The
+    lab's `orthonormalize` does all that for one vector.
+
+    >>> gram_schmidt([[2, 0], [5, -3]])
+    [[1.0, 0.0], [0.0, -1.0]]
+    """
+    vectors = check_room(vectors)
+    # TODO 1: replace the next line with your code.
+    raise NotImplementedError("gram_schmidt")
+
+
+def block_power_iteration(
+    matrix: Matrix, count: int, *, seed: int = 0, tol: float = 1e-10, max_iter: int = 10_000
+) -> tuple[list[float], list[list[float]]]:
+    """Return the `count` eigenvalues of largest magnitude, and their eigenvectors as rows.
+
+    This is power iteration on several vectors, which `gram_schmidt` keeps from all
+    turning towards the first eigenvector. Start from
+    `gram_schmidt(random_block(count, d, seed))`. Then, up to `max_iter` times:
+      1. For each v, w = Av and λ = v·w.
+      2. If every ‖w - λv‖ ≤ tol times the largest ‖w‖, return the λs, and the vs
+         signed by `fix_sign`.
+      3. Otherwise go on with `gram_schmidt` of the ws.
+    If the steps run out, raise `ConvergenceError`. The matrix is symmetric.
+
+    >>> eigenvalues, _ = block_power_iteration([[3, 2], [2, 6]], 2)
+    >>> [round(x, 6) for x in eigenvalues]
+    [7.0, 2.0]
+    """
+    matrix = check_block(matrix, count)
+    # TODO 2: replace the next line with your code.
+    raise NotImplementedError("block_power_iteration")
+
+
+def randomized_pca(
+    points: Points, n_components: int, *, n_iter: int = 4, seed: int = 0
+) -> PCAResult:
+    """Return nearly what `fit_pca` does, without the d × d covariance.
+
+    For centred points X, Xᵀ(Xv) points the same way as the covariance times v, and
+    takes just two `mat_vec`s. Take `random_block(n_components + 2, d, seed)` and
+    multiply it so `n_iter` times. Keep every vector on the way, orthonormalised
+    against all earlier ones, until there are d at most. That small basis nearly
+    holds the leading components.
+
+    So call `fit_pca` on the points' coordinates in the basis. Each component that it
+    finds gives the weights of the basis vectors; sign their sum with `fix_sign`.
+    The mean and the total variance are those of the original points.
+
+    >>> pca = randomized_pca([[0, 0], [3, 4], [6, 8]], 1)
+    >>> [round(x, 6) for x in pca.components[0]], pca.total_variance
+    ([0.6, 0.8], 25.0)
+    """
+    points = check_randomized(points, n_components, n_iter)
+    # TODO 3: replace the next line with your code.
+    raise NotImplementedError("randomized_pca")
+
+
+def pagerank(links: Mapping[Page, Collection[Page]], *, damping: float = 0.85) -> dict[Page, float]:
+    """Return `{page: rank}`: the share of its time that a random surfer spends on each.
+
+    With probability `damping` the surfer follows one of the page's links; otherwise,
+    and always from a page with no links, it jumps to any page at all. Start from equal
+    ranks and move them by that rule, until they change by less than 1e-10 in total.
+    Raise `ConvergenceError` after 10,000 steps. This is power iteration again.
+
+    The check drops repeated links, and adds the pages that are only linked to.
+
+    >>> {page: round(rank, 3) for page, rank in pagerank({"a": ["b"]}).items()}
+    {'a': 0.351, 'b': 0.649}
+    """
+    links = check_links(links, damping)
+    # TODO 4: replace the next line with your code.
+    raise NotImplementedError("pagerank")
+
+
+# ---- Given: a helper and the input checks -------------------------------------------
+
+
+def random_block(count: int, d: int, seed: int) -> list[list[float]]:
+    """Return `count` random unit vectors with d entries each."""
+    return [start_vector([[i]] * d, seed) for i in range(count)]
+
+
+def check_room(vectors: Matrix) -> Matrix:
+    vectors = check_rows(vectors, "vectors", limit=1e305)
+    if len(vectors) > len(vectors[0]):
+        raise ValueError(
+            f"{len(vectors)} vectors of length {len(vectors[0])} cannot be perpendicular"
+        )
+    return vectors
+
+
+def check_block(matrix: Matrix, count: int) -> Matrix:
+    matrix = check_square(matrix)
+    check_count(count, "count", most=len(matrix))
+    return matrix
+
+
+def check_randomized(points: Points, n_components: int, n_iter: int) -> Points:
+    check_count(n_iter, "n_iter", least=0)
+    return check_pca(points, n_components)
+
+
+def check_links(links: Mapping[Page, Iterable[Page]], damping: float) -> dict[Page, list[Page]]:
+    if not 0 <= check_number(damping, "damping", 1e300) <= 1:
+        raise ValueError(f"damping must be from 0 to 1, not {damping}")
+    if not isinstance(links, Mapping) or not links:
+        raise ValueError(
+            f"links must be a dict from each page to a list of pages, not {links!r:.60}"
+        )
+    tidy = {}
+    for page, targets in links.items():
+        if isinstance(targets, str) or not isinstance(targets, Iterable):
+            raise ValueError(f"the links of {page!r} must be a list, not {targets!r:.60}")
+        tidy[page] = list(dict.fromkeys(targets))
+    return tidy | {page: [] for targets in tidy.values() for page in targets if page not in tidy}

@@ -1,0 +1,217 @@
+"""Block power iteration: several eigenvectors at once, PCA for wide data, and PageRank."""
+
+import math
+from collections.abc import Collection, Hashable, Iterable, Mapping
+from typing import TypeVar
+
+if __name__ == "__main__" and not __package__:
+    raise SystemExit("From the lab's folder, run: python3 -m extensions.block_power.solution")
+
+from solution import (
+    ConvergenceError,
+    Matrix,
+    PCAResult,
+    Points,
+    center_data,
+    check_count,
+    check_number,
+    check_pca,
+    check_rows,
+    check_square,
+    dot,
+    fit_pca,
+    fix_sign,
+    mat_vec,
+    norm,
+    orthonormalize,
+    start_vector,
+    transpose,
+)
+
+Page = TypeVar("Page", bound=Hashable)
+
+
+def gram_schmidt(vectors: Matrix) -> list[list[float]]:
+    """Return as many perpendicular unit vectors, made from the given ones in order.
+
+    Each is the part of a vector that is perpendicular to the results before it, at
+    length 1. If there is no such part, any perpendicular unit vector will do. The
+    lab's `orthonormalize` does all that for one vector.
+
+    >>> gram_schmidt([[2, 0], [5, -3]])
+    [[1.0, 0.0], [0.0, -1.0]]
+    """
+    vectors = check_room(vectors)
+    basis: list[list[float]] = []
+    for v in vectors:
+        basis.append(orthonormalize(v, basis))
+    return basis
+
+
+def block_power_iteration(
+    matrix: Matrix, count: int, *, seed: int = 0, tol: float = 1e-10, max_iter: int = 10_000
+) -> tuple[list[float], list[list[float]]]:
+    """Return the `count` eigenvalues of largest magnitude, and their eigenvectors as rows.
+
+    This is power iteration on several vectors, which `gram_schmidt` keeps from all
+    turning towards the first eigenvector. Start from
+    `gram_schmidt(random_block(count, d, seed))`. Then, up to `max_iter` times:
+      1. For each v, w = Av and λ = v·w.
+      2. If every ‖w - λv‖ ≤ tol times the largest ‖w‖, return the λs, and the vs
+         signed by `fix_sign`.
+      3. Otherwise go on with `gram_schmidt` of the ws.
+    If the steps run out, raise `ConvergenceError`. The matrix is symmetric.
+
+    >>> eigenvalues, _ = block_power_iteration([[3, 2], [2, 6]], 2)
+    >>> [round(x, 6) for x in eigenvalues]
+    [7.0, 2.0]
+    """
+    matrix = check_block(matrix, count)
+    block = gram_schmidt(random_block(count, len(matrix), seed))
+    for _ in range(max_iter):
+        images = [mat_vec(matrix, v) for v in block]
+        eigenvalues = list(map(dot, block, images))
+        allowed = tol * max(map(norm, images))
+        if all(
+            math.dist(w, [eigenvalue * x for x in v]) <= allowed
+            for v, w, eigenvalue in zip(block, images, eigenvalues)
+        ):
+            return eigenvalues, [fix_sign(v) for v in block]
+        block = gram_schmidt(images)
+    raise ConvergenceError(f"no answer after {max_iter} steps: are two eigenvalues close?")
+
+
+def randomized_pca(
+    points: Points, n_components: int, *, n_iter: int = 4, seed: int = 0
+) -> PCAResult:
+    """Return nearly what `fit_pca` does, without the d × d covariance.
+
+    For centred points X, Xᵀ(Xv) points the same way as the covariance times v, and
+    takes just two `mat_vec`s. Take `random_block(n_components + 2, d, seed)` and
+    multiply it so `n_iter` times. Keep every vector on the way, orthonormalised
+    against all earlier ones, until there are d at most. That small basis nearly
+    holds the leading components.
+
+    So call `fit_pca` on the points' coordinates in the basis. Each component that it
+    finds gives the weights of the basis vectors; sign their sum with `fix_sign`.
+    The mean and the total variance are those of the original points.
+
+    >>> pca = randomized_pca([[0, 0], [3, 4], [6, 8]], 1)
+    >>> [round(x, 6) for x in pca.components[0]], pca.total_variance
+    ([0.6, 0.8], 25.0)
+    """
+    points = check_randomized(points, n_components, n_iter)
+    centered, mean = center_data(points)
+    features = transpose(centered)
+    rows = transpose(features)  # a fresh copy, which is faster to read row by row
+    block = random_block(n_components + 2, len(mean), seed)
+    basis: list[list[float]] = []
+    coordinates: list[list[float]] = []
+    for i in range(min(len(mean), len(block) * (n_iter + 1))):
+        v = block[i] if i < len(block) else mat_vec(features, coordinates[i - len(block)])
+        basis.append(orthonormalize(v, basis))
+        coordinates.append(mat_vec(rows, basis[-1]))
+    small = fit_pca(transpose(coordinates), n_components)
+    components = [fix_sign(mat_vec(transpose(basis), weights)) for weights in small.components]
+    total_variance = sum(dot(row, row) for row in rows) / (len(rows) - 1)
+    return PCAResult(mean, components, small.explained_variance, total_variance)
+
+
+def pagerank(links: Mapping[Page, Collection[Page]], *, damping: float = 0.85) -> dict[Page, float]:
+    """Return `{page: rank}`: the share of its time that a random surfer spends on each.
+
+    With probability `damping` the surfer follows one of the page's links; otherwise,
+    and always from a page with no links, it jumps to any page at all. Start from equal
+    ranks and move them by that rule, until they change by less than 1e-10 in total.
+    Raise `ConvergenceError` after 10,000 steps. This is power iteration again.
+
+    The check drops repeated links, and adds the pages that are only linked to.
+
+    >>> {page: round(rank, 3) for page, rank in pagerank({"a": ["b"]}).items()}
+    {'a': 0.351, 'b': 0.649}
+    """
+    links = check_links(links, damping)
+    n = len(links)
+    sources: dict[Page, list[int]] = {page: [] for page in links}
+    for i, targets in enumerate(links.values()):
+        for target in targets:
+            sources[target].append(i)
+    odds = [damping / len(targets) if targets else 0.0 for targets in links.values()]
+    ranks = [1 / n] * n
+    for _ in range(10_000):
+        per_link = [rank * chance for rank, chance in zip(ranks, odds)]
+        followed = [sum(map(per_link.__getitem__, ids)) for ids in sources.values()]
+        jumped = max(0.0, 1 - math.fsum(followed)) / n  # whatever did not follow a link
+        previous, ranks = ranks, [share + jumped for share in followed]
+        if sum(abs(new - old) for new, old in zip(ranks, previous)) < 1e-10:
+            return dict(zip(links, ranks))
+    raise ConvergenceError("the ranks go round in a cycle: use a lower damping")
+
+
+# ---- Given: a helper and the input checks -------------------------------------------
+
+
+def random_block(count: int, d: int, seed: int) -> list[list[float]]:
+    """Return `count` random unit vectors with d entries each."""
+    return [start_vector([[i]] * d, seed) for i in range(count)]
+
+
+def check_room(vectors: Matrix) -> Matrix:
+    vectors = check_rows(vectors, "vectors", limit=1e305)
+    if len(vectors) > len(vectors[0]):
+        raise ValueError(
+            f"{len(vectors)} vectors of length {len(vectors[0])} cannot be perpendicular"
+        )
+    return vectors
+
+
+def check_block(matrix: Matrix, count: int) -> Matrix:
+    matrix = check_square(matrix)
+    check_count(count, "count", most=len(matrix))
+    return matrix
+
+
+def check_randomized(points: Points, n_components: int, n_iter: int) -> Points:
+    check_count(n_iter, "n_iter", least=0)
+    return check_pca(points, n_components)
+
+
+def check_links(links: Mapping[Page, Iterable[Page]], damping: float) -> dict[Page, list[Page]]:
+    if not 0 <= check_number(damping, "damping", 1e300) <= 1:
+        raise ValueError(f"damping must be from 0 to 1, not {damping}")
+    if not isinstance(links, Mapping) or not links:
+        raise ValueError(
+            f"links must be a dict from each page to a list of pages, not {links!r:.60}"
+        )
+    tidy = {}
+    for page, targets in links.items():
+        if isinstance(targets, str) or not isinstance(targets, Iterable):
+            raise ValueError(f"the links of {page!r} must be a list, not {targets!r:.60}")
+        tidy[page] = list(dict.fromkeys(targets))
+    return tidy | {page: [] for targets in tidy.values() for page in targets if page not in tidy}
+
+
+# ---- The demo -----------------------------------------------------------------------
+
+
+def demo() -> None:
+    from solution import bar, covariance_matrix, make_blobs, show
+
+    points = make_blobs(make_blobs([[0] * 60], size=4, spread=1), size=25, spread=1, seed=1)
+    covariance = covariance_matrix(center_data(points)[0])
+    print("1. The three largest variances of 100 points with 60 features:")
+    print(f"   one by one, with deflation  {show(fit_pca(points, 3).explained_variance)}")
+    print(f"   all at once, as a block     {show(block_power_iteration(covariance, 3)[0])}")
+    print("2. Without ever forming the covariance:")
+    for n_iter in range(4):
+        variances = randomized_pca(points, 3, n_iter=n_iter).explained_variance
+        print(f"   after {n_iter} multiplications     {show(variances)}")
+
+    links = {"home": ["news", "shop"], "news": ["home"], "blog": ["home", "news"], "shop": ["pay"]}
+    print("3. The same loop, multiplying by a surfer's moves, ranks pages:")
+    for page, rank in sorted(pagerank(links).items(), key=lambda item: -item[1]):
+        print(f"   {page:5} -> {', '.join(links.get(page, [])):11} {rank:.3f} {bar(rank, 100)}")
+
+
+if __name__ == "__main__":
+    demo()

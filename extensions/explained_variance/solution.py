@@ -1,0 +1,86 @@
+"""Explained variance: how many components are enough?"""
+
+from itertools import accumulate
+
+if __name__ == "__main__" and not __package__:
+    raise SystemExit(
+        "From the lab's folder, run: python3 -m extensions.explained_variance.solution"
+    )
+
+from solution import PCAResult, Points, check_number, check_sample, fit_pca
+
+
+def explained_variance_ratio(pca: PCAResult) -> list[float]:
+    """Return each component's share of the total variance.
+
+    The total includes what the fit left out, so the shares can sum to less than 1.
+    If the data has no variance at all, every share is 0.
+
+    >>> explained_variance_ratio(PCAResult([0, 0], [[1, 0]], [4.0], total_variance=5.0))
+    [0.8]
+    """
+    check_fit(pca)
+    return [variance / (pca.total_variance or 1) for variance in pca.explained_variance]
+
+
+def fit_pca_to(points: Points, fraction: float = 0.95) -> PCAResult:
+    """Return the fit with the fewest components whose shares add up to `fraction`.
+
+    Allow 1e-12 for rounding, so that 0.8 reaches 0.8 and a fraction of 1 can be
+    reached. Data with no variance gets one component.
+
+    A longer fit begins with the shorter ones, so fit generously and cut the result.
+
+    >>> points = [[2, 0], [-2, 0], [0, 1], [0, -1]]
+    >>> len(fit_pca_to(points, 0.8).components), len(fit_pca_to(points, 0.81).components)
+    (1, 2)
+    """
+    points = check_fraction(points, fraction)
+    d, tried = len(points[0]), 0
+    while tried < d:
+        tried = min(d, 2 * tried + 8)  # all d at once would be slow on wide data
+        pca = fit_pca(points, tried)
+        for count, kept in enumerate(accumulate(explained_variance_ratio(pca)), start=1):
+            if kept >= fraction - 1e-12 or pca.total_variance == 0:
+                components, variances = pca.components[:count], pca.explained_variance[:count]
+                return PCAResult(pca.mean, components, variances, pca.total_variance)
+    return pca
+
+
+# ---- Given: the input checks --------------------------------------------------------
+
+
+def check_fit(pca: PCAResult) -> None:
+    if not hasattr(pca, "total_variance"):
+        raise ValueError(f"expected what fit_pca returns, not {pca!r:.60}")
+
+
+def check_fraction(points: Points, fraction: float) -> Points:
+    if not 0 < check_number(fraction, "fraction", 1e300) <= 1:
+        raise ValueError(f"fraction must be above 0 and at most 1, such as 0.95, not {fraction}")
+    return check_sample(points)
+
+
+# ---- The demo -----------------------------------------------------------------------
+
+
+def demo() -> None:
+    from solution import bar, make_blobs, mat_vec
+
+    causes = make_blobs([[0] * 3], size=200, spread=1, seed=1)
+    effects = make_blobs([[0] * 3], size=10, spread=1, seed=2)
+    points = [
+        make_blobs([mat_vec(effects, cause)], size=1, spread=0.3, seed=10 + i)[0]
+        for i, cause in enumerate(causes)
+    ]
+    ratios = explained_variance_ratio(fit_pca(points, 10))
+    chosen = len(fit_pca_to(points, 0.95).components)
+    print("Ten features, driven by three hidden causes and some noise. The scree plot:\n")
+    print("   component  share  so far")
+    for count, (ratio, kept) in enumerate(zip(ratios, accumulate(ratios)), start=1):
+        mark = " <- the first to reach 95%" * (count == chosen)
+        print(f"   {count:9} {ratio:6.1%} {kept:7.1%} {bar(ratio, 60)}{mark}".rstrip())
+
+
+if __name__ == "__main__":
+    demo()

@@ -1,0 +1,3 @@
+from kmlab.cli import main
+
+main()

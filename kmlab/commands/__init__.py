@@ -1,0 +1,1 @@
+"""One module for each subcommand. They never import each other."""

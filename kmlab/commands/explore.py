@@ -1,0 +1,55 @@
+from pathlib import Path
+
+import click
+
+from kmlab import UserError
+from kmlab.terminal import printable
+
+FILE = click.Path(dir_okay=False, path_type=Path)
+
+
+@click.command("explore")
+@click.argument("data")
+@click.option("--k", type=click.IntRange(1, 100), help="The number of clusters.  [default: chosen]")
+@click.option("--code", type=FILE, help="Run your own lab.py instead of the reference.")
+@click.option("--columns", metavar="A,B,...", help="The features, by name or by position from 1.")
+@click.option("--label", metavar="COLUMN", help="Known classes, to compare the clusters with.")
+@click.option("--scale/--no-scale", default=None, help="Standardise.  [default: if needed]")
+@click.option("--header/--no-header", default=None, help="Row 1 is names.  [default: detected]")
+@click.option("--decimal", type=click.Choice([".", ","]), help="The decimal mark, if ambiguous.")
+@click.option("--report", type=FILE, help="Write a self-contained HTML page of plots.")
+@click.option("--out", type=FILE, help="Write the rows as CSV, with their cluster and scores.")
+def command(
+    data: str,
+    k: int | None,
+    code: Path | None,
+    columns: str | None,
+    label: str | None,
+    scale: bool | None,
+    header: bool | None,
+    decimal: str | None,
+    report: Path | None,
+    out: Path | None,
+) -> None:
+    """Run k-means and PCA on DATA: iris, wine, digits or a CSV file."""
+    from kmlab.explore import dataset, engine
+    from kmlab.files import write_and_tell
+
+    path = dataset.locate(data)
+    paths = [p.resolve() for p in (path, code, report, out) if p]
+    if len(set(paths)) < len(paths):
+        raise UserError("--out and --report each need a file of their own, not one that is in use")
+    rows = dataset.load(path, columns=columns, label=label, header=header, decimal=decimal)
+
+    with engine.running(code):  # the modules below build on whichever code this puts in place
+        from kmlab.explore import analysis, export, summary
+
+        findings = analysis.analyse(rows, k, scale, own_code=code)
+        for topic, text in summary.summarise(findings):
+            click.echo(f"{topic:11}{printable(text)}")
+        if out:
+            write_and_tell(out, export.rows_with_results(findings))
+        if report:
+            from kmlab.explore import page
+
+            write_and_tell(report, page.render(findings).encode())

@@ -1,0 +1,18 @@
+import click
+
+
+@click.command("reset")
+@click.argument("function")
+def command(function: str) -> None:
+    """Put the stub of FUNCTION back, and keep a copy of your version."""
+    from kmlab.course import topic_of
+    from kmlab.files import write_keeping_copy
+    from kmlab.source import function_stub, replace_function
+    from kmlab.workspace import find_workspace, to_bytes
+
+    workspace, topic = find_workspace(), topic_of(function)
+    source = replace_function(workspace.source(topic), function, function_stub(topic, function))
+    if copy := write_keeping_copy(workspace.lab(topic), to_bytes(source)):
+        click.echo(f"{function} is a stub again. Your version is in {topic.folder / copy.name}.")
+    else:
+        click.echo(f"{function} is already a stub.")

@@ -1,0 +1,34 @@
+import re
+
+import click
+
+from kmlab import UserError
+from kmlab.terminal import printable_lines
+
+
+@click.command("solution")
+@click.argument("function")
+@click.option("--anyway", is_flag=True, help="Show it although your tests do not pass yet.")
+def command(function: str, anyway: bool) -> None:
+    """Show the reference for FUNCTION beside yours, once its tests pass."""
+    from rich.columns import Columns
+    from rich.console import Console
+    from rich.panel import Panel
+    from rich.syntax import Syntax
+
+    from kmlab.course import topic_of
+    from kmlab.runner import judge
+    from kmlab.source import function_text
+    from kmlab.workspace import find_workspace
+
+    workspace, topic = find_workspace(), topic_of(function)
+    sources = {"yours": workspace.source(topic), "the reference": topic.solution}
+    if not anyway and not judge(workspace.root, topic, [function])[function].passed:
+        raise UserError(f"{function} does not pass yet: try `kmlab hint`, or add --anyway")
+
+    panels = []
+    for title, source in sources.items():
+        code = re.sub(r'(?s) *""".*?"""\s*?\n', "", function_text(source, function), count=1)
+        syntax = Syntax(printable_lines(code), "python", theme="ansi_light", word_wrap=True)
+        panels.append(Panel(syntax, title=title, expand=False))
+    Console().print(Columns(panels))  # one below the other, in a narrow window

@@ -1,0 +1,10 @@
+import click
+
+
+@click.command("watch")
+def command() -> None:
+    """Rerun the tests on each save, and show the next step."""
+    from kmlab.watcher import watch
+    from kmlab.workspace import find_workspace
+
+    watch(find_workspace())

@@ -1,0 +1,142 @@
+"""Runs the lab and its extensions on a data set."""
+
+import random
+from dataclasses import dataclass
+from pathlib import Path
+
+import solution as lab
+from extensions.block_power.solution import randomized_pca
+from extensions.choosing_k.solution import best_of, find_knee, stability
+from extensions.large_data.solution import elkan_kmeans
+from extensions.scaling.solution import fit_scaler, scale
+from kmlab import UserError
+from kmlab.explore.dataset import Dataset
+from kmlab.terminal import progress_bar
+
+LARGEST_K = 12
+COMPONENTS = 10
+SWAMPING = 10  # how many times wider than a third of the columns the widest may be
+WIDE = 100  # above this many features, PCA is randomised
+MARGIN = 0.03  # by how much a silhouette must beat that of data without clusters
+
+
+@dataclass(frozen=True)
+class Scaling:
+    applied: bool
+    forced: bool
+    widest: str
+    ratio: float
+
+
+@dataclass(frozen=True)
+class Findings:
+    data: Dataset
+    own_code: Path | None
+    scaling: Scaling
+    points: lab.Points
+    sample: list[int]  # the rows on which k is chosen and scored
+    curve: dict[int, float]
+    silhouettes: dict[int, float]
+    k_was_given: bool
+    result: lab.KMeansResult
+    stability: float | None
+    chance: float | None  # the silhouette that data without clusters reaches
+    pca: lab.PCAResult
+    scores: lab.Points
+
+    @property
+    def k(self) -> int:
+        return len(self.result.centroids)
+
+    @property
+    def has_clusters(self) -> bool:
+        return self.chance is not None and self.silhouettes[self.k] > self.chance + MARGIN
+
+
+def analyse(data: Dataset, k: int | None, rescale: bool | None, own_code: Path | None) -> Findings:
+    if len(set(data.points)) < max(2, k or 0):
+        count = len(set(data.points))
+        raise UserError(f"{k or 2} clusters need as many distinct rows, and there are {count}")
+    scaling = decide_scaling(data, rescale)
+    points = lab.check_points(
+        scale(data.points, fit_scaler(data.points)) if scaling.applied else data.points
+    )
+    rows = draw_sample(points, k or 2)
+    sample = lab.check_points([points[i] for i in rows])
+    largest = min(LARGEST_K, len(set(sample)), max(2, len(sample) // 3))
+    ks = sorted({*range(1, largest + 1), k or 1})
+
+    with progress_bar(len(ks) + 4) as advance:
+        runs, silhouettes = {}, {}
+        for tried in ks:
+            advance(f"Trying k={tried}")
+            runs[tried] = best_of(sample, tried)
+            if tried > 1:
+                silhouettes[tried] = lab.silhouette_score(sample, runs[tried].labels)
+        curve = {tried: run.inertia for tried, run in runs.items()}
+        chosen = k or choose_k(curve, silhouettes)
+
+        advance("Fitting all rows")
+        result = runs[chosen]
+        if len(sample) < len(points):
+            fit = lab.kmeans if own_code else elkan_kmeans
+            result = fit(points, chosen, init=result.centroids)
+        advance("Finding the components")
+        d = len(points[0])
+        pca = (randomized_pca if d > WIDE else lab.fit_pca)(points, min(d, COMPONENTS))
+        scores = lab.project(points, leading(pca, 2))
+        advance("Checking stability")
+        steadiness = stability(sample, chosen) if chosen > 1 else None
+        advance("Comparing with noise")
+        chance = chance_silhouette(pca, len(sample), chosen) if chosen > 1 else None
+    return Findings(
+        data, own_code, scaling, points, rows, curve, silhouettes, k is not None,
+        result, steadiness, chance, pca, scores,
+    )  # fmt: skip
+
+
+def decide_scaling(data: Dataset, wanted: bool | None) -> Scaling:
+    features = zip(data.features, fit_scaler(data.points).spread, zip(*data.points))
+    spreads = sorted((spread, name) for name, spread, xs in features if min(xs) < max(xs))
+    (narrow, _), (wide, widest) = spreads[(len(spreads) - 1) // 3], spreads[-1]
+    applied = wide > SWAMPING * narrow if wanted is None else wanted
+    return Scaling(applied, wanted is not None, widest, wide / narrow)
+
+
+def draw_sample(points: lab.Points, k: int) -> list[int]:
+    """Return some row numbers, fewer for wide data, that hold at least k distinct points."""
+    size = min(len(points), 1000, max(300, 32_000 // len(points[0])))
+    rows = set(random.Random(0).sample(range(len(points)), size))
+    if len({points[i] for i in rows}) < max(k, LARGEST_K):
+        one_of_each = {point: i for i, point in enumerate(points)}
+        rows.update(list(one_of_each.values())[: max(k, LARGEST_K)])
+    return sorted(rows)
+
+
+def choose_k(curve: dict[int, float], silhouettes: dict[int, float]) -> int:
+    """Take the best silhouette, or the elbow if that splits further and stays well separated."""
+    best, knee = max(silhouettes, key=silhouettes.__getitem__), find_knee(curve)
+    return knee if knee and knee > best and silhouettes[knee] >= 0.5 else best
+
+
+def leading(pca: lab.PCAResult, count: int) -> lab.PCAResult:
+    components, variances = pca.components[:count], pca.explained_variance[:count]
+    return lab.PCAResult(pca.mean, components, variances, pca.total_variance)
+
+
+def chance_silhouette(pca: lab.PCAResult, n: int, k: int) -> float:
+    """Return the best silhouette among a few single clouds with the data's variances."""
+    rest = len(pca.mean) - len(pca.components)
+    discarded = max(0.0, pca.total_variance - sum(pca.explained_variance))
+    variances = [*pca.explained_variance, *[discarded / max(1, rest)] * rest]
+    spreads = [max(0.0, variance) ** 0.5 for variance in variances]
+    rng = random.Random(0)
+
+    def score(bell_shaped: bool) -> float:
+        cloud = [
+            [s * (rng.gauss(0, 1) if bell_shaped else rng.uniform(-1, 1) * 3**0.5) for s in spreads]
+            for _ in range(n)
+        ]
+        return lab.silhouette_score(cloud, best_of(cloud, k, n_init=3).labels)
+
+    return max(map(score, [True, False] * (2 if n > 200 else 6)))  # small clouds vary more

@@ -1,0 +1,149 @@
+"""Mistakes in the extensions, as (explanation, old text, new text, words of the diagnosis)."""
+
+BY_STEP: dict[str, list[tuple[str, ...]]] = {
+    "best_of": [
+        ("It keeps the worst run.", "min(runs", "max(runs", "highest inertia"),
+        ("Every run uses the same seed.", "seed=seed + i", "seed=seed"),
+        ("The seed is ignored.", "seed=seed + i", "seed=i"),
+    ],
+    "elbow_curve": [
+        ("It takes one run for each k, not the best of several.", "best_of(points", "kmeans(points"),
+        ("It returns a list.", "{k: best_of(points, k).inertia for k in ks}",
+         "[best_of(points, k).inertia for k in ks]", "Return a dict"),
+    ],
+    "find_knee": [
+        ("It treats the ks as evenly spaced.", "(k - first) / (last - first)",
+         "sorted(curve).index(k) / (len(curve) - 1)"),
+        ("It always names a knee.", "knee if depth(knee) > 0.05 * drop else None", "knee"),
+        ("It takes the ks in the order given.", "min(curve), max(curve)", "[*curve][0], [*curve][-1]"),
+    ],
+    "adjusted_rand_index": [
+        ("It is not adjusted for chance.", "(in_both - chance) / ((in_a + in_b) / 2 - chance)",
+         "1 - (in_a + in_b - 2 * in_both) / math.comb(len(a), 2)", "plain Rand"),
+        ("There is no rule for 0/0.", "in_a == in_b == in_both", "False", "0/0"),
+        ("It counts ordered pairs, a point with itself included.", "math.comb(size, 2)", "size**2"),
+    ],
+    "stability": [
+        ("Only the seed changes, never the sample.", "rng.choices(points, k=len(points))", "points",
+         "fresh draw"),
+        ("It compares the labels of different points.",
+         "assign_clusters(points, run.centroids)", "run.labels"),
+        ("The seed is ignored.", "rng = random.Random(seed)", "rng = random.Random(0)"),
+    ],
+    "rank_medoids": [
+        ("The second is the farthest.", "sorted(to_medoids)[:2]",
+         "min(to_medoids), max(to_medoids[:-1])", "farthest medoid"),
+        ("A tie for nearest is skipped.", "sorted(to_medoids)", "sorted(set(to_medoids))"),
+    ],
+    "swap_changes": [
+        ("An orphaned point always goes to the candidate.",
+         "(distance if distance < second else second)", "distance", "orphaned"),
+        ("A point's gain counts only when its own medoid goes.",
+         "gain += nearest - distance", "losses[label] -= nearest - distance", "whichever medoid"),
+    ],
+    "kmedoids": [
+        ("It stops after the first swap.", "                break\n",
+         "                candidates = iter([])\n                break\n"),
+        ("The distance is ignored.", "    medoids = random", "    distance = math.dist\n    medoids = random"),
+        ("The tolerance is absolute.", "-1e-12 * cost", "-1e-12"),
+        ("The cost is squared.", "float(cost)", "sum(d * d for _, d, _ in standings)", "squared"),
+    ],
+    "single_joins": [
+        ("It walks to the point nearest the newest one, forgetting the rest of the tree.",
+         "< best:", "< math.inf:"),
+        ("It records squared distances.", "(distance := math.dist(points[newest], points[j]))",
+         "(distance := math.dist(points[newest], points[j]) ** 2)"),
+    ],
+    "complete_joins": [
+        ("A joined cluster takes the smaller of its parts' distances.",
+         "distances[gone] > distances[kept]", "other != kept and distances[gone] < distances[kept]",
+         "single linkage"),
+        ("The distances are not updated after a join.", "distances[gone] > distances[kept]", "False"),
+    ],
+    "linkage": [
+        ("The joins are not sorted.", "sorted(joins, key=itemgetter(2))", "joins"),
+        ("The method is ignored.", 'method == "single"', "method", "method is ignored"),
+        ("Every size is 2.", "len(members[new])", "2", "sizes are off"),
+    ],
+    "cut": [
+        ("It returns cluster numbers, not labels from 0.", "numbers[cluster] for", "cluster for",
+         "Number them from 0"),
+        ("It follows the merges one level only.", "reversed(range(n, 2 * n - k))", "range(n, 2 * n - k)"),
+    ],
+    "explained_variance_ratio": [
+        ("It divides by the variance kept.", "pca.total_variance", "sum(pca.explained_variance)",
+         "variance kept"),
+        ("It divides by 0 on constant data.", " or 1)", ")", "no variance"),
+    ],
+    "fit_pca_to": [
+        ("It does not allow for rounding.", "fraction - 1e-12", "fraction", "rounding"),
+        ("It keeps one component too few.", "start=1", "start=0"),
+        ("The total is cut along with the components.",
+         "variances, pca.total_variance)", "variances, sum(variances))"),
+    ],
+    "gram_schmidt": [
+        ("The vectors are only normalised.", "orthonormalize(v, basis)", "orthonormalize(v, [])",
+         "not yet perpendicular"),
+        ("Each is made perpendicular to the latest one only.", "(v, basis)", "(v, basis[-1:])"),
+    ],
+    "block_power_iteration": [
+        ("The vectors are not kept apart.", "block = gram_schmidt(images)",
+         "block = [orthonormalize(w, []) for w in images]", "Keep them perpendicular"),
+        ("It stops when any one vector has settled.", "if all(", "if any("),
+        ("There is no sign rule.", "[fix_sign(v) for v in block]", "block"),
+    ],
+    "randomized_pca": [
+        ("The total is that of the small fit.", "small.explained_variance, total_variance)",
+         "small.explained_variance, small.total_variance)", "small basis"),
+        ("The random vectors are never multiplied.", "(n_iter + 1)", "1"),
+        ("The components stay in the basis's coordinates.", "(mean, components,", "(mean, small.components,"),
+    ],
+    "pagerank": [
+        ("Rank leaks away at pages with no links.", "max(0.0, 1 - math.fsum(followed))", "(1 - damping)",
+         "leaks away"),
+        ("A page gives its whole rank to each link.", "damping / len(targets)", "damping"),
+        ("It takes ten steps and returns what it has.", "< 1e-10:", "< 1e-10 or _ == 10:"),
+    ],
+    "fit_scaler": [
+        ("It divides by n - 1.", "math.sqrt(len(feature))", "math.sqrt(len(feature) - 1)", "n - 1"),
+        ("A constant feature gets a spread of 0.", " if deviation > 1e-15 * abs(mean) else 1.0", "",
+         "constant feature"),
+        ("Small-scale features are taken for constant.", "1e-15 * abs(mean)", "1e-12"),
+    ],
+    "scale": [
+        ("It fits a new scaler to the points that it is given.", "    features = zip",
+         "    scaler = fit_scaler(points)\n    features = zip", "leaks"),
+        ("Brackets are missing.", "(x - mean) / spread", "x - mean / spread"),
+    ],
+    "cluster_radii": [
+        ("The radii are squared.", "centroids[label]))", "centroids[label]) ** 2)", "squared"),
+        ("The last member sets the radius.", "max(radii[label], ", "max(0, "),
+    ],
+    "predict": [
+        ("The new points are not scaled.", "scale(points, scaler)", "points", "before being scaled"),
+        ("The slack is ignored.", "slack * radii", "1.5 * radii"),
+        ("One radius serves for all clusters.", "radii[label]", "max(radii)"),
+    ],
+    "nearest_two": [
+        ("The distances are squared.", "by[0], by[1])", "by[0] ** 2, by[1] ** 2)", "squared"),
+        ("A tie for nearest is skipped.", "map(sorted, table)", "map(sorted, map(set, table))"),
+    ],
+    "elkan_kmeans": [
+        ("The bounds are never lowered.", "drift * (1 + 1e-9)", "0"),
+        ("The bounds are lowered by the shortest move.", "drift += max(", "drift += min("),
+        ("Every point is measured in full.", "if d + lowered >= bounds[i]", "if True"),
+    ],
+    "minibatch_step": [
+        ("Earlier points are forgotten.", "(x * count + sum(new)) / (count + len(new))",
+         "sum(new) / len(new)", "this batch alone"),
+        ("The counts do not build up.", "count + len(cluster)", "len(cluster)"),
+    ],
+    "minibatch_kmeans": [
+        ("Every batch is the same.", "rng.choices(points, k=batch_size)", "points[:batch_size]"),
+        ("The seed is ignored.", "rng = random.Random(seed)\n", "rng = random.Random(0)\n"),
+    ],
+    "sampled_silhouette": [
+        ("It scores all the points.", "min(size, len(points))", "len(points)", "not of a sample"),
+        ("A cluster that the sample misses is lost.", "sorted(map(labels.index, missed))", "[]"),
+    ],
+}

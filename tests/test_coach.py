@@ -1,0 +1,130 @@
+"""What a student sees."""
+
+import subprocess
+import sys
+from xml.etree import ElementTree
+
+import pytest
+
+from kmlab.course import CORE
+from kmlab.source import function_text, make_lab, replace_function
+from tests.helpers import ROOT, run_pytest
+
+
+def write_inertia(folder, *body):
+    """Give `inertia` this body, and return the number of its first line."""
+    text = "def inertia(points, labels, centroids):\n" + "".join(f"    {x}\n" for x in body)
+    source = replace_function(make_lab(CORE, ()), "inertia", text)
+    (folder / "lab.py").write_text(source, encoding="utf-8")
+    return source[: source.index("def inertia")].count("\n") + 2
+
+
+def test_the_first_run_fits_on_one_screen():
+    run = run_pytest()
+    assert run.returncode == 1
+    assert len(run.stdout.splitlines()) <= 24
+    line = make_lab(CORE).partition("def kmeans_pp_init")[0].count("\n") + 1
+    assert f"Next: kmeans_pp_init (lab.py:{line})    Hints: docs/hints.md#kmeans" in run.stdout
+    assert line < 48
+
+
+def test_only_the_first_failing_function_is_shown_in_full(student):
+    write_inertia(student, "print('total so far')", "return 12.6")
+    output = run_pytest(cwd=student).stdout
+    assert "That is the mean. Inertia is a sum." in output
+    assert "total so far" in output
+    assert "waiting  5 kmeans (on inertia)" in output
+    assert "kmeans([" not in output
+    assert "k-means ###..# 4/6    PCA ######## 8/8" in output
+
+
+def test_a_step_that_waits_on_another_gets_no_diagnosis(student):
+    write_inertia(student, "return 12.6")
+    output = run_pytest("-v", "-v", cwd=student).stdout
+    assert "This builds on inertia: fix that first." in output
+    assert {line for line in output.splitlines() if line.startswith("  why")} == {
+        "  why       That is the mean. Inertia is a sum."
+    }
+
+
+@pytest.mark.parametrize(
+    ("body", "words"),
+    [
+        ("pass", "Is a `return` missing?"),
+        ("return math.nan", "NaN"),
+        ("return [63]", "got       [63]"),
+        ("return 1 / 0", "lab.py:{line} in inertia:  return 1 / 0"),
+        ("sys.exit(0)", "SystemExit"),
+        ("return inertia(points, labels, centroids)", "RecursionError"),
+        ("return λ", "name '\\u03bb' is not defined"),
+        ("return (", "lab.py:{line}:  return ("),
+        ("while True: pass", "lab.py:{line} in inertia:  while True: pass"),
+    ],
+)
+@pytest.mark.parametrize("coached", [True, False])
+def test_trouble_gets_its_cause_and_line(student, body, words, coached):
+    line = write_inertia(student, body)
+    if not coached:
+        (student / "conftest.py").unlink()
+    run = run_pytest(
+        "-k", "inertia or deflate", cwd=student, PYTHONIOENCODING="ascii", NO_COLOR="1"
+    )
+    assert words.format(line=line) in run.stdout
+    assert "\x1b" not in run.stdout
+    assert ("2 failed" if body == "return (" else "1 failed, 1 passed") in run.stdout
+
+
+@pytest.mark.parametrize(
+    "junk", ["None", "[]", "[[]]", "'text'", "[[math.nan]]", "iter([])", "{}", "(None, None)", "7"]
+)
+def test_no_result_crashes_a_test(student, junk):
+    steps = "".join(f"def {step}(*_, **__): return {junk}\n" for step in CORE.steps)
+    (student / "lab.py").write_text(make_lab(CORE) + steps, encoding="utf-8")
+    assert "28 failed" in run_pytest("--junitxml=out.xml", cwd=student).stdout
+    failures = ElementTree.parse(student / "out.xml").iter("failure")
+    assert [f.get("message")[:7] for f in failures] == ["Failed:"] * 28
+
+
+def test_a_bare_except_does_not_hide_an_endless_loop(student):
+    write_inertia(student, "while True:", "    try: norm([1, 2])", "    except: pass")
+    assert "endless loop" in run_pytest("-k", "inertia", cwd=student).stdout
+
+
+def test_a_deleted_function_costs_only_its_own_tests(student):
+    source = make_lab(CORE, ())
+    source = source.replace(function_text(source, "silhouette_score"), "")
+    (student / "lab.py").write_text(source, encoding="utf-8")
+    output = run_pytest(cwd=student).stdout
+    assert "lab has no silhouette_score" in output
+    assert "3 failed, 25 passed" in output
+
+
+def test_the_usual_options_work(student):
+    write_inertia(student, "return 1 / 0")
+    assert "1 failed, 8 passed" in run_pytest("-x", cwd=student).stdout
+    assert "test_lab.py:" in run_pytest("--tb=long", "-k", "inertia", cwd=student).stdout
+    assert "ZeroDivision" not in run_pytest("--tb=no", "-rN", cwd=student).stdout
+    assert "run all the tests" in run_pytest("-k", "kmeans_pp_init", cwd=student).stdout
+
+
+def debug(folder, commands, *options):
+    command = [sys.executable, "-m", "pytest", "-q", "-x", "-k", "inertia", *options]
+    return subprocess.run(
+        command, cwd=folder, input=commands, capture_output=True, text=True
+    ).stdout
+
+
+def test_pdb_opens_in_the_students_frame(student):
+    write_inertia(student, "clue = 6 * 7", "return 1 / 0")
+    assert "(Pdb) 42" in debug(student, "p clue\nq\n", "--pdb")
+
+
+def test_the_time_limit_is_off_in_a_debugger(student):
+    write_inertia(student, "breakpoint()", "return 0")
+    output = debug(student, "import time; time.sleep(3.5)\nc\n")
+    assert "got       0" in output
+    assert "endless" not in output
+
+
+def test_a_bare_pytest_collects_just_the_28():
+    assert "28 tests collected" in run_pytest("--collect-only", cwd=ROOT).stdout

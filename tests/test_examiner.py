@@ -1,0 +1,60 @@
+"""Green means right, red means wrong, and red says why."""
+
+import doctest
+import importlib
+from collections import Counter
+
+import pytest
+
+from kmlab.course import CORE, ROOT, topics
+from kmlab.mistakes import MISTAKES
+from kmlab.runner import judge
+from kmlab.source import function_text, make_lab
+from tests.helpers import run_pytest
+
+STYLES = ["plain", "functional", "streaming", "exact", "arrays"]
+
+
+@pytest.mark.parametrize("mistake", MISTAKES, ids=lambda m: f"{m.step}: {m.explanation}")
+def test_each_mistake_fails_with_its_own_diagnosis_and_no_other(student, mistake):
+    (student / mistake.topic.folder / "lab.py").write_text(mistake.planted(), encoding="utf-8")
+    verdict = judge(student, mistake.topic, [mistake.step])[mistake.step]
+    assert verdict.status == "failed"
+    assert "NameError" not in verdict.message  # that would be a slip in the catalogue
+    assert "cut short" not in verdict.message  # and that a crash inside a test
+    assert bool(verdict.lines("why")) == bool(mistake.diagnosis)
+    assert all(mistake.diagnosis in why for why in verdict.lines("why"))
+
+
+def test_the_catalogue_covers_every_function():
+    counts = Counter(mistake.step for mistake in MISTAKES)
+    assert all(counts[step] >= 2 for topic in topics() for step in topic.steps)
+    assert sum(counts[step] for step in CORE.steps) >= 100
+
+
+@pytest.mark.parametrize("style", STYLES)
+def test_right_solutions_pass(style):
+    assert "28 passed in" in run_pytest(LAB_MODULE=f"tests.styles.{style}").stdout
+
+
+@pytest.mark.parametrize("topic", topics(), ids=lambda topic: topic.folder.name or "lab")
+class TestEachLab:
+    def test_the_stub_is_up_to_date(self, topic):
+        committed = (ROOT / topic.folder / "lab.py").read_text(encoding="utf-8")
+        assert committed == make_lab(topic), "run python -m scripts.write_stubs"
+
+    def test_the_stub_is_all_red(self, topic):
+        summary = run_pytest(topic.folder).stdout.splitlines()[-1]
+        assert "failed" in summary
+        assert "passed" not in summary
+
+    def test_the_filled_in_stub_is_all_green(self, topic, student):
+        assert run_pytest(topic.folder, cwd=student).returncode == 0
+
+    def test_each_step_opens_with_a_check_and_has_an_example_that_runs(self, topic):
+        for step in topic.steps:
+            stub = function_text(make_lab(topic), step)
+            assert ">>>" in stub
+            assert "check_" in stub.rpartition('"""')[2]
+        module = importlib.import_module(f"{topic.package}.solution".lstrip("."))
+        assert doctest.testmod(module).failed == 0
