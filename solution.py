@@ -14,8 +14,10 @@ from numbers import Number
 from operator import mul, sub
 from typing import TypeVar
 
-Point = Vector = Sequence[float]
-Points = Matrix = Sequence[Sequence[float]]
+Point = Sequence[float]
+Points = Sequence[Point]
+Vector = Sequence[float]
+Matrix = Sequence[Vector]
 
 
 # ---- Part 1: k-means ----------------------------------------------------------------

@@ -264,10 +264,11 @@ class TestKMeans:
     def test_silhouette_score_follows_the_formula(self):
         points = [[-5, -1, -1], [2, -3, 1], [3, 4, -5], [-1, 3, 0], [2, -3, 3], [4, -5, -2]]
         points, labels, score = [*points, [4, -2, -5]], [2, 0, 1, 2, 0, 2, 1], 0.1870502471
-        lab.silhouette_score(line([0, 2, 6, 8, 13]), [0, 0, 1, 1, 1]).expect(0.5184126984, mistakes={
+        call = lab.silhouette_score(line([0, 2, 6, 8, 13]), [0, 0, 1, 1, 1])
+        call.expect(0.5184126984, mistakes={
             "Each point was counted in its own a, which is over the other members.": 0.6958730,
             "That comes from squared distances. The silhouette uses plain ones.": 0.6643972,
-            "That takes b to the nearest single point, not a cluster's mean distance.": 0.3853535,
+            "That takes b to the nearest single point, not a whole cluster.": 0.3853535,
             "That averages cluster by cluster. Every point counts the same.": 0.5563492,
         })
         lab.silhouette_score(points, labels).expect(score, mistakes={
@@ -490,7 +491,8 @@ class TestPCA:
                 [[x + 11 / 7, y - 62 / 7] for x, y in scores],
             "The points were centred on their own mean, not on the fitted one.":
                 [[x - 1.75, y - 1.75] for x, y in scores],
-            "That has a row for each component. Give one for each point.": [[7, 0, -7, 7], [0, -7, 14, 0]],
+            "That has a row for each component. Give one for each point.":
+                [[7, 0, -7, 7], [0, -7, 14, 0]],
         })
         lab.project(((13, -11, 3),), fitted(1)).expect([[0]])
         lab.project([[16, -3, -2], CROSS_MEAN], fitted(3)).expect([[0, 0, 7], [0, 0, 0]])
@@ -588,9 +590,6 @@ class Rng(random.Random):
     def __repr__(self):
         return f"Random({self.first_seed})"
 
-    def __deepcopy__(self, memo):
-        return self
-
 
 # ---- The examiner. You do not need to read on. --------------------------------------
 
@@ -609,7 +608,7 @@ class Examiner:
     def __getattr__(self, step):
         if step not in self.steps:
             raise AttributeError(step)
-        return lambda *args, **options: self.call(step, self.given(step), args, options)
+        return lambda *args, **options: self.call(step, self.find(step), args, options)
 
     def step_of(self, test_name):
         return max((s for s in self.steps if test_name.startswith(f"test_{s}_")), key=len)
@@ -629,6 +628,18 @@ class Examiner:
         return module, error
 
     def given(self, name):
+        """Return something that a test builds on, under the same time limit as a step."""
+        function = self.find(name)
+
+        def guarded(*args, **options):
+            result, error = attempt(lambda: function(*args, **options))
+            if error:
+                fail([f"This test builds on {name}, which fails", *self.describe(error)], error)
+            return result
+
+        return guarded
+
+    def find(self, name):
         module, error = self.loaded
         if error:
             fail([f"{self.name} could not be loaded", *self.describe(error)], error)
@@ -638,7 +649,8 @@ class Examiner:
         return getattr(module, name)
 
     def call(self, step, function, args, options):
-        own_args, own_options = copy.deepcopy((args, options))
+        generators = {id(x): x for x in args if isinstance(x, random.Random)}
+        own_args, own_options = copy.deepcopy((args, options), memo=generators)
         spun = any(isinstance(self.troubles.get(s), Stuck) for s in [step, *self.steps[step]])
         state = random.getstate()
         got, error = attempt(
@@ -659,7 +671,7 @@ class Examiner:
 
     def expect_odds(self, points, k, odds, mistakes, draws=2000):
         """Check how often each distinct point is among the picks."""
-        function = self.given("kmeans_pp_init")
+        function = self.find("kmeans_pp_init")
         self.kmeans_pp_init(points, k, Rng(0)).value(k, len(points[0]))
 
         def shares(points, k, rng):

@@ -56,7 +56,7 @@ def bug_report(mistake: Mistake) -> str:
     call, *lines = verdict.message.partition("\n\n")[0].splitlines()
     seen = [line for line in lines if line.split()[0] in ("expected", "got", "raised")]
     quoted = "\n".join(f"    {line}" for line in [call, *seen])
-    return f'A colleague writes: "Something is off in lab.py. Can you find it? I ran this."\n\n{quoted}'
+    return f"A colleague writes: something is off in lab.py, and I cannot see what.\n\n{quoted}"
 
 
 def with_questions(explanation: str, steps: list[str]) -> str:

@@ -42,7 +42,7 @@ def find_function(lines: list[str], name: str) -> slice | None:
         return find_by_indentation(lines, name)
     for node in reversed(module.body):
         if isinstance(node, ast.FunctionDef) and node.name == name:
-            first = min(part.lineno for part in (node, *node.decorator_list))
+            first = min([node.lineno, *(decorator.lineno for decorator in node.decorator_list)])
             return slice(first - 1, node.end_lineno)
     return None
 

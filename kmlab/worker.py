@@ -62,7 +62,7 @@ class Worker:
     def graded_failures(self, step: str, module: ModuleType, seed: int) -> list[str]:
         """A step passes if it does so among the reference's other steps, or as submitted."""
         tests = self.tests_of(step)
-        check = partial(unseen.check, step, self.lab, self.reference, seed)
+        check: Test = partial(unseen.check, step, self.lab, self.reference, seed)
         self.lab.troubles.clear()
         with borrowing(module, self.reference, [s for s in self.topic.steps if s != step]):
             messages = self.failures(tests) or self.failures([check])

@@ -25,3 +25,14 @@ def python(*args, cwd=ROOT, **variables):
 
 def run_pytest(*args, **options):
     return python("-m", "pytest", "-q", "-p", "no:cacheprovider", *args, **options)
+
+
+def kmlab(*args, cwd, **variables):
+    return python("-m", "kmlab", *args, cwd=cwd, PYTHONPATH=str(ROOT), **variables)
+
+
+def assert_refused(run, words):
+    """A user's error is one line that names the cause."""
+    assert run.returncode != 0
+    assert len(run.stdout.splitlines()) == 1, run.stdout
+    assert words in run.stdout

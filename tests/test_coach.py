@@ -67,7 +67,12 @@ def test_trouble_gets_its_cause_and_line(student, body, words, coached):
     if not coached:
         (student / "conftest.py").unlink()
     run = run_pytest(
-        "-k", "inertia or deflate", cwd=student, PYTHONIOENCODING="ascii", NO_COLOR="1"
+        "test_lab.py",
+        "-k",
+        "inertia or deflate",
+        cwd=student,
+        PYTHONIOENCODING="ascii",
+        NO_COLOR="1",
     )
     assert words.format(line=line) in run.stdout
     assert "\x1b" not in run.stdout

@@ -11,7 +11,7 @@ STEPS = {
     "pagerank": [],
 }
 lab = Examiner(STEPS, __package__)
-MATRIX = [[108, -6, 114], [-6, 229, 108], [114, 108, 349]]  # eigenvalues 441, 196 and 49, along AXES
+MATRIX = [[108, -6, 114], [-6, 229, 108], [114, 108, 349]]  # 441, 196 and 49, along AXES
 
 
 class TestBlockPower:
@@ -31,7 +31,8 @@ class TestBlockPower:
     def test_block_power_iteration_finds_the_leading_eigenpairs(self):
         for seed, (count, unit) in enumerate([(2, 1), (3, 1), (1, 1), (2, -1), (2, TINY)]):
             call = lab.block_power_iteration(scaled(MATRIX, unit), count, seed=seed)
-            call.part(0, "eigenvalues").expect([x * unit for x in (441, 196, 49)][:count], mistakes={
+            eigenvalues = [x * unit for x in (441, 196, 49)]
+            call.part(0, "eigenvalues").expect(eigenvalues[:count], mistakes={
                 "Every vector found the first eigenvalue. Keep them perpendicular.": [441, 441],
             })
             call.part(1, "eigenvectors").expect(AXES[:count], "signed by fix_sign")
@@ -65,7 +66,8 @@ class TestBlockPower:
 
     def test_pagerank_follows_the_surfer(self):
         links = {"a": ["b", "c"], "b": ["c"], "c": ["a"]}
-        lab.pagerank(links, damping=0.5).expect({"a": 14 / 39, "b": 10 / 39, "c": 15 / 39}, mistakes={
+        call = lab.pagerank(links, damping=0.5)
+        call.expect({"a": 14 / 39, "b": 10 / 39, "c": 15 / 39}, mistakes={
             "That ranks pages by their links out. Rank flows to the pages linked to.":
                 {"a": 15 / 39, "b": 10 / 39, "c": 14 / 39},
         })

@@ -23,11 +23,10 @@ class TestChoosingK:
         for seed in range(6):
             for n_init in (1, 3):
                 tried = runs[seed : seed + n_init]
-                call = lab.best_of(CLOUD, 6, n_init=n_init, seed=seed)
-                call.field("inertia").expect(min(tried), f"the lowest from seed {seed} onwards", mistakes={
+                call = lab.best_of(CLOUD, 6, n_init=n_init, seed=seed).field("inertia")
+                call.expect(min(tried), f"the lowest from seed {seed} onwards", mistakes={
                     "That is the highest inertia of the runs. Lower is better.":
-                        lambda got, tried=tried: len(tried) > 1 and close(got, max(tried[1:]))
-                        and got > tried[0],
+                        max(tried) > tried[0] and close(call.got, max(tried)),
                 })
         lab.best_of(CLOUD, 6).field("inertia").expect(min(runs[:10]), "the best of seeds 0 to 9")
 

@@ -38,7 +38,7 @@ class TestExplainedVariance:
 
     def test_fit_pca_to_allows_for_rounding(self):
         lab.fit_pca_to(CROSS, 9 / 14 + 1e-13).field("explained_variance").expect([176.4], mistakes={
-            "The first share falls short only by rounding, which counts as reaching.": [176.4, 78.4],
+            "A share that falls short only by rounding counts as enough.": [176.4, 78.4],
         })
         lab.fit_pca_to([[0, 0], [3, 4], [6, 8]], 1).expect_fields(explained_variance=[25])
         lab.fit_pca_to([[7, 7], [7, 7]]).expect_fields(explained_variance=[0])

@@ -48,9 +48,8 @@ class TestLargeData:
             call = lab.elkan_kmeans(points, 3, init=points[:3])
         rounds = len(call.field("inertia_history").value(None))
         share = sum(map(len, first_arguments(spy))) / (len(points) * rounds)
-        call.field("labels").check(
-            0 < share < 0.5, f"found with under half of the points sent to nearest_two, not {share:.0%}"
-        )
+        rule = f"found by sending under half of the points to nearest_two, not {share:.0%}"
+        call.field("labels").check(0 < share < 0.5, rule)
 
     def test_minibatch_step_keeps_running_means(self):
         batch, centroids = [[4, 0], [90, 5], [6, 8]], [[50, 50], [0, 0], [99, 9]]
@@ -93,7 +92,7 @@ class TestLargeData:
 
 def spying_on(name):
     """Record the calls that the module makes to one of its own functions."""
-    function = lab.given(name)
+    function = lab.find(name)
     return patch.object(lab.loaded[0], name, wraps=function)
 
 

@@ -28,7 +28,8 @@ class TestScaling:
 
     def test_scale_uses_only_what_was_learnt(self):
         scaler = lab.given("Scaler")([4, -20, 5], [3, 10, 1])
-        lab.scale([[10, -25, 5], [16, -5, 8]], scaler).expect([[2, -0.5, 0], [4, 1.5, 3]], mistakes={
+        call = lab.scale([[10, -25, 5], [16, -5, 8]], scaler)
+        call.expect([[2, -0.5, 0], [4, 1.5, 3]], mistakes={
             "The points were scaled by their own mean and spread, which leaks.":
                 [[-1, -1, -1], [1, 1, 1]],
         })

@@ -34,6 +34,4 @@ def command(
     steps = [function] if function else drills.ALGORITHMS.get(algorithm or "")
     click.echo(drills.set_up(folder, steps, bug, seed))
     click.echo(f"\nThe drill is in {printable(str(folder))}; --seed {seed} repeats it.")
-    click.echo(
-        "There, run `python3 -m pytest -q` until it is green, then `kmlab drill . --debrief`."
-    )
+    click.echo("There, run `python3 -m pytest -q` until green, then `kmlab drill . --debrief`.")

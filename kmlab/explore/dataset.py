@@ -2,6 +2,7 @@
 
 import csv
 import re
+import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -20,7 +21,7 @@ ID_NAME = re.compile(
 )
 LABEL_NAME = re.compile(
     r"(?i)(.*[\W_])?(label|class|target|species|cultivar|variety|digit|category|group|cluster"
-    r"|diagnosis|outcome)"
+    r"|segment|diagnosis|outcome)"
 )
 MOST_CLASSES = 50
 
@@ -40,9 +41,9 @@ class Dataset:
 
     @property
     def classes(self) -> list[str]:
-        """The label of each row that is used."""
+        """The label of each row that is used, however it was typed."""
         column = self.table.columns[self.table.names.index(self.label or "")]
-        return [column[i] for i in self.used]
+        return [unicodedata.normalize("NFKC", column[i]).casefold().rstrip(".") for i in self.used]
 
 
 def shipped(name: str) -> Path:
@@ -158,7 +159,7 @@ def check_values(table: Table, name: str, values: Values, decimal: str | None) -
 
 
 def guess_label(columns: dict[str, tuple[str, ...]]) -> str | None:
-    """Return the column that is named like a label, or else the last with a few text values."""
+    """Return the column that is named like a label, or else the text one with the fewest values."""
     few = [
         name
         for name, cells in columns.items()
@@ -166,4 +167,4 @@ def guess_label(columns: dict[str, tuple[str, ...]]) -> str | None:
     ]
     named = [name for name in few if LABEL_NAME.fullmatch(name)]
     worded = [name for name in few if not any(map(numbers.is_number, set(columns[name])))]
-    return (named or worded or [None])[-1]
+    return min(named or worded, key=lambda name: (len(set(columns[name])), name), default=None)

@@ -2,7 +2,7 @@
 
 import random
 from collections.abc import Iterator, Sequence
-from itertools import accumulate
+from itertools import accumulate, islice
 
 from matplotlib import colormaps
 from matplotlib.axes import Axes
@@ -19,28 +19,19 @@ MOST_LOADINGS = 16
 
 def all_figures(found: Findings) -> Iterator[tuple[str, str, Figure]]:
     """Yield each figure with its title and a sentence on how to read it."""
-    yield "The clusters", "The components show as much spread as any two axes can.", clusters(found)
-    yield (
-        "Lloyd's rounds",
-        "Points join the nearest centroid, and centroids move to their mean.",
-        rounds(found),
-    )
-    yield (
-        "Choosing k",
-        "Inertia always falls, so look for the bend. A higher silhouette is better.",
-        choice(found),
-    )
-    yield (
-        "The components",
-        "How much variance each one keeps, and what the first two are made of.",
-        components(found),
-    )
+    for title, note, draw in [
+        ("The clusters", "No two axes show more spread than the components do.", clusters),
+        (
+            "Lloyd's rounds",
+            "Points join their nearest centroid, which moves to their mean.",
+            rounds,
+        ),
+        ("Choosing k", "Inertia always falls: look for its bend, and a high silhouette.", choice),
+        ("The components", "What each one keeps, and what the first two are made of.", components),
+    ]:
+        yield title, note, draw(found)
     if found.data.name == "digits" and len(found.pca.mean) == 64:
-        yield (
-            "Digits",
-            "The components as images, and digits rebuilt from a few scores.",
-            digits(found),
-        )
+        yield "Digits", "The components as images, and digits rebuilt from scores.", digits(found)
 
 
 def panels(rows: int, columns: int, height: float) -> tuple[Figure, list[Axes]]:
@@ -62,12 +53,13 @@ def dots(axes: Axes, points: lab.Points, labels: Sequence[int], size: float = 14
 def clusters(found: Findings) -> Figure:
     figure, (left, right) = panels(1, 2, height=4.2)
     labels = [found.result.labels[i] for i in found.sample]
-    names = [*map(short, found.data.features), ""]
-    dots(left, [found.data.points[i] for i in found.sample], labels)
+    features = zip(found.data.features, zip(*found.data.points))
+    varying = dict(islice(((name, xs) for name, xs in features if min(xs) < max(xs)), 2))
+    names = [*map(short, varying), ""]
+    dots(left, [[xs[i] for xs in varying.values()] for i in found.sample], labels)
     left.set(title="The first two features", xlabel=names[0], ylabel=names[1])
-    shares = [
-        f"component {i} ({s:.0%})" for i, s in enumerate(explained_variance_ratio(found.pca), 1)
-    ]
+    ratios = explained_variance_ratio(found.pca)
+    shares = [f"component {i} ({ratio:.0%})" for i, ratio in enumerate(ratios, start=1)]
     dots(right, [found.scores[i] for i in found.sample], labels)
     right.set(title="The first two components", xlabel=shares[0], ylabel=[*shares, ""][1])
     for j, colour in zip(range(found.k), PALETTE):

@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Sequence
 from contextlib import suppress
 
@@ -21,7 +22,8 @@ def is_missing(cell: str) -> bool:
 
 def parse(cell: str, decimal: str) -> float | None:
     """Return the number in a cell, given the decimal mark, or None if it holds none."""
-    text = GROUPING.sub("", CURRENCY.sub("", cell)).replace("−", "-").strip().removeprefix("'")
+    text = cell if cell.isascii() else "".join(map(narrow, cell))
+    text = GROUPING.sub("", CURRENCY.sub("", text)).replace("−", "-").strip().removeprefix("'")
     if accounting := re.fullmatch(r"\((.+)\)|(.+)-", text):
         text = "-" + (accounting[1] or accounting[2]).strip()
     divisor = 100 if text.endswith("%") else 1
@@ -29,6 +31,12 @@ def parse(cell: str, decimal: str) -> float | None:
     if decimal == ",":
         text = text.translate(SWAP_MARKS)
     return float(text.replace(",", "")) / divisor if WITH_POINT.fullmatch(text) else None
+
+
+def narrow(character: str) -> str:
+    """Return a full-width digit or sign as the usual one."""
+    is_wide = unicodedata.east_asian_width(character) == "F"
+    return unicodedata.normalize("NFKC", character) if is_wide else character
 
 
 def is_number(cell: str) -> bool:

@@ -3,6 +3,7 @@
 import base64
 import io
 import warnings
+from typing import Any
 
 import jinja2
 import matplotlib
@@ -14,7 +15,7 @@ from kmlab.explore.figures import all_figures
 from kmlab.explore.summary import summarise
 from kmlab.terminal import printable
 
-STYLE = {
+STYLE: dict[Any, Any] = {
     "text.parse_math": False,  # a $ in a column's name is a dollar sign
     "text.usetex": False,
     "svg.fonttype": "none",  # the browser draws the text, in any script
@@ -28,7 +29,8 @@ def render(found: Findings) -> str:
     with matplotlib.rc_context(STYLE), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
         figures = [(title, note, as_url(figure)) for title, note, figure in all_figures(found)]
-    return jinja2.Template(course.template("report.html"), autoescape=True).render(
+    template = jinja2.Environment(autoescape=True).from_string(course.template("report.html"))
+    return template.render(
         name=printable(found.data.name),
         summary=[(topic, printable(text)) for topic, text in summarise(found)],
         figures=figures,

@@ -175,7 +175,7 @@ def is_numbered_header(cells: list[str], later: list[list[str]]) -> bool:
     if all(map(is_year, numbers)):
         return len(steps) == 1 and 2 * sum(map(is_year, values)) < len(values)
     fractions = sum(not value.lstrip("-").isdecimal() for value in values)
-    return steps == {1} and numbers[0] == "0" and 2 * fractions > len(values)
+    return steps == {1} and numbers[0] == "0" and 4 * fractions > len(values)
 
 
 def is_year(cell: str) -> bool:

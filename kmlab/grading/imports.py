@@ -39,7 +39,7 @@ class StandIn(ModuleType):
 
 
 class Fence(MetaPathFinder, Loader):
-    def find_spec(self, fullname: str, *_: object) -> ModuleSpec | None:  # type: ignore[override]
+    def find_spec(self, fullname: str, *_: object) -> ModuleSpec | None:
         package = fullname.partition(".")[0]
         if package in sys.stdlib_module_names or package == "lab" or package.startswith("_"):
             return None

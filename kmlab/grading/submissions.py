@@ -7,12 +7,11 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import partial
 from pathlib import Path
 
 from kmlab import UserError
 from kmlab.course import CORE
-from kmlab.grading.uploads import Upload, in_folder, in_zip
+from kmlab.grading.uploads import Upload, in_folder, in_zip, on_disk
 from kmlab.names import unused
 
 MOODLE = re.compile(r"(?P<name>.+?)_(?P<id>\d+)_assignsubmission_[a-z]+_?(?P<file>.*)")
@@ -85,7 +84,7 @@ def find(paths: Iterable[Path], ignore: Path) -> list[Submission]:
             except zipfile.BadZipFile as error:
                 raise UserError(f"{path} cannot be opened: {error}") from None
         else:
-            file = Upload((path.name,), partial(path.open, "rb"))
+            file = on_disk(path)
             owner = path.parent.name if re.fullmatch(r"lab\.\w+", path.name) else path.stem
             named = from_platforms([file.below(path.parent.name)])[0]
             found += named or [Submission(owner, [file])]

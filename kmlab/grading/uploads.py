@@ -50,6 +50,10 @@ class Upload:
         return content
 
 
+def on_disk(path: Path) -> Upload:
+    return Upload((path.name,), lambda: path.open("rb"))
+
+
 def in_folder(folder: Path, ignore: Path | None = None) -> Iterator[Upload]:
     children = sorted(folder.iterdir())
     for path in children:
@@ -59,7 +63,7 @@ def in_folder(folder: Path, ignore: Path | None = None) -> Iterator[Upload]:
             inside = [upload.below(path.name) for upload in in_folder(path, ignore)]
             yield from inside or [Upload((path.name,))]
         elif path.is_file() and not path.is_symlink():
-            yield from opened(Upload((path.name,), partial(path.open, "rb")), depth=0)
+            yield from opened(on_disk(path), depth=0)
         else:
             yield Upload((path.name,))
 

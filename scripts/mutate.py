@@ -1,0 +1,51 @@
+"""Mutation-test the 28 tests on a plain solution: `python -m scripts.mutate`.
+
+Fails if a mutant survives that is not listed here as equivalent.
+"""
+
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from cosmic_ray.work_db import use_db
+
+from kmlab.course import ROOT
+
+CONFIG = f"""
+[cosmic-ray]
+module-path = "lab.py"
+timeout = 60.0
+test-command = "'{sys.executable}' -B -m pytest -q -x"
+distributor = {{ name = "local" }}
+"""
+
+# Each mutated line that cannot change a result that the docstrings promise, and why not.
+EQUIVALENT: dict[str, str] = {}
+
+
+def survivors(folder: Path) -> tuple[int, list[str]]:
+    """Return how many mutants there were, and the mutated line of each that passed."""
+    for name in ("solution.py", "test_lab.py"):
+        shutil.copy(ROOT / name, folder)
+    shutil.copy(ROOT / "tests/styles/plain.py", folder / "lab.py")
+    (folder / "config.toml").write_text(CONFIG)
+    for step in ("baseline", "init", "exec"):
+        session = [] if step == "baseline" else ["session.db"]
+        subprocess.run(["cosmic-ray", step, "config.toml", *session], cwd=folder, check=True)
+    with use_db(folder / "session.db") as database:
+        results = [result for _, result in database.results]
+    diffs = [result.diff for result in results if result.test_outcome == "survived"]
+    added = [line for diff in diffs for line in diff.splitlines() if line.startswith("+ ")]
+    return len(results), [line[1:].strip() for line in added]
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        total, alive = survivors(Path(scratch))
+    unexplained = [line for line in alive if line not in EQUIVALENT]
+    print(
+        f"{total} mutants: {total - len(alive)} killed, {len(alive) - len(unexplained)} equivalent"
+    )
+    sys.exit("\n".join(["These survive:", *unexplained]) if unexplained else 0)

@@ -1,0 +1,168 @@
+"""kmlab explore: files as people save them, and what it finds in them."""
+
+import base64
+import csv
+import random
+import re
+from xml.etree import ElementTree
+
+import pytest
+
+from kmlab import UserError
+from kmlab.course import CORE
+from kmlab.explore import dataset
+from kmlab.source import make_lab
+from solution import make_blobs
+from tests.helpers import assert_refused, kmlab
+
+CLEAN = "größe,price,kind\n1.5,1200,a\n2.25,30,b\n-4,2500.5,a\n7,0.125,b\n"
+POINTS = [(1.5, 1200), (2.25, 30), (-4, 2500.5), (7, 0.125)]
+GERMAN = CLEAN.replace(",", ";").replace(".", ",")
+
+
+@pytest.fixture
+def load(tmp_path):
+    def load(content, **options):
+        path = tmp_path / "data.csv"
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return dataset.load(path, **options)
+
+    return load
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        GERMAN,
+        GERMAN.replace("1200", "1.200").replace("2500", "2.500"),
+        GERMAN.replace("1200", "1\u202f200 €"),
+        "sep=;\n" + GERMAN,
+        CLEAN.replace("1200", '"1,200"').replace("2500.5", '"$2,500.50"').replace("-4", "(4)"),
+        CLEAN.replace(",", "\t").encode("utf-16"),
+        CLEAN.replace(",", "   "),
+        CLEAN.replace(",", " , ").replace("\n", " \r\n\r\n"),
+        CLEAN.replace("\n", ",,\r"),
+        CLEAN.encode("utf-8-sig"),
+        CLEAN.encode("cp1252"),
+        "Survey, spring 2024\n\nExported,,\n" + CLEAN + "Total,3730.625,\nSource: us\n",
+        CLEAN.replace("kind\n", "kind\ncm,EUR,\n") + "größe,price,kind\n",
+    ],
+)
+def test_a_file_as_people_save_it_reads_like_a_clean_one(load, content):
+    data = load(content)
+    assert (list(data.features), data.points, data.label) == (["größe", "price"], POINTS, "kind")
+
+
+def test_no_header_and_headers_of_numbers(load):
+    body = CLEAN.partition("\n")[2]
+    for header in ("", "0,1,2\n", "2019,2020,kind\n"):
+        assert load(header + body).points == POINTS
+    assert load("5,3,kind\n" + body, header=True).points == POINTS
+
+
+def test_ids_text_and_labels_are_not_features(load):
+    rows = [f"{i},{90 - 7 * i},n{i},{i * i},{i % 2}" for i in range(8)]
+    content = "\n".join([",userId,name,x,target", *rows])
+    data = load(content)
+    assert (list(data.features), data.label) == (["x"], "target")
+    assert data.left_out == {"column 1": "row ids", "userId": "row ids", "name": "text"}
+    assert list(load(content, columns="2, X").features) == ["userId", "x"]
+
+
+def test_rows_with_missing_values_are_left_out(load):
+    data = load(CLEAN + "NA,5,a\n3,,b\n8\n")
+    assert (data.points, len(data.table.lines)) == (POINTS, 7)
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (CLEAN.replace("30", "3o"), "line 3, column 'price': '3o'"),
+        (CLEAN.replace("1200", "12oo"), "line 2, column 'price'"),
+        (CLEAN.replace("30", "inf"), "line 3"),
+        (CLEAN.replace("30", "1e200"), "too large"),
+        (CLEAN.replace("1200", "1,200"), "line 2 has 4 cells"),
+        (CLEAN.replace(",b\n-4", ',"b\n-4'), "line 3 .* quote"),
+        ("a;b\n1.200;3\n2.300;9\n4.100;1\n", "--decimal"),
+        ("weight\n1,5\n2,25\n7,1\n", "one number or two"),
+        ("", "no rows"),
+        ("a,b\n1,2\n", "3 complete rows"),
+        (b"PK\x03\x04\x00\x00", "not a text file"),
+        pytest.param("1\n" * 600_000, "scikit-learn", id="long"),
+        pytest.param("1," * 3000 + "\n", "scikit-learn", id="wide"),
+    ],
+)
+def test_what_cannot_be_read_safely_is_refused(load, content, cause):
+    with pytest.raises(UserError, match=cause):
+        load(content)
+
+
+def write(path, rows):
+    with path.open("w", newline="", encoding="utf-8") as file:
+        csv.writer(file).writerows(rows)
+
+
+@pytest.mark.parametrize(
+    ("name", "phrases"),
+    [
+        ("iris", ["Scaling    none", "3, chosen", "78.8514", "0.553", "97.8%", "Rand index 0.73"]),
+        ("wine", ["standardised: proline", "3, chosen", "Rand index 0.90"]),
+        ("digits", ["Scaling    none", "a sample of 500", "28.5%"]),
+    ],
+)
+def test_the_shipped_data(tmp_path, name, phrases):
+    output = kmlab("explore", name, "--report", "page.html", cwd=tmp_path).stdout
+    assert [phrase for phrase in phrases if phrase not in output] == []
+    assert "no real clusters" not in output
+    assert (tmp_path / "page.html").read_text("utf-8").count("<img") == 4 + (name == "digits")
+
+
+@pytest.mark.parametrize("d", [1, 2, 6])
+def test_noise_is_called_noise(tmp_path, d):
+    rng = random.Random(d)
+    write(tmp_path / "noise.csv", [[rng.random() for _ in range(d)] for _ in range(200)])
+    run = kmlab("explore", "noise.csv", "--report", "page.html", cwd=tmp_path)
+    assert "no real clusters" in run.stdout
+    assert run.returncode == 0
+
+
+def test_a_sample_chooses_k_and_every_row_gets_a_cluster(tmp_path):
+    write(tmp_path / "big.csv", make_blobs([[0, 0], [20, 0], [0, 20], [20, 20]], 400, 1))
+    output = kmlab("explore", "big.csv", cwd=tmp_path).stdout
+    assert "a sample of 1,000 rows" in output
+    assert "400, 400, 400, 400" in output
+
+
+def test_users_text_stays_text(tmp_path):
+    names = ["<script>$x^$", "\x1b[31m温度", "=cmd()"]
+    points = make_blobs([[-9, 0], [9, 5]], 10, 1)
+    write(tmp_path / "odd.csv", [names, *([*p, "@me"] for p in points), ["", 1, "+me"]])
+    run = kmlab("explore", "odd.csv", "--report", "page.html", "--out", "out.csv", cwd=tmp_path)
+    assert "\x1b" not in run.stdout
+    assert "Warning" not in run.stdout
+
+    page = (tmp_path / "page.html").read_text("utf-8")
+    assert "<script" not in page
+    svg = ElementTree.fromstring(base64.b64decode(re.search(r'base64,(.*?)"', page)[1]))
+    assert "<script>$x^$" in list(svg.itertext())
+
+    header, first, *_, last = csv.reader((tmp_path / "out.csv").read_text("utf-8-sig").splitlines())
+    assert header[2:] == ["'=cmd()", "cluster", "pc1", "pc2"]
+    assert (float(first[0]), first[2]) == (points[0][0], "'@me")
+    assert last == ["", "1", "'+me", "", "", ""]
+    assert_refused(kmlab("explore", "odd.csv", "--out", "odd.csv", cwd=tmp_path), "of their own")
+
+
+def test_a_students_own_code_is_what_runs(student):
+    marked = make_lab(CORE, ()).replace(
+        "    clusters: dict", "    if len(points) == 150: print('my code')\n    clusters: dict"
+    )
+    (student / "lab.py").write_text(marked, encoding="utf-8")
+    output = kmlab("explore", "iris", "--code", "lab.py", cwd=student).stdout
+    assert "my code" in output
+    assert "78.8514" in output
+
+    (student / "lab.py").write_text(marked.replace("print('my code')", "1 / 0"), encoding="utf-8")
+    assert_refused(kmlab("explore", "iris", "--code", "lab.py", cwd=student), "in silhouette_score")
+    (student / "lab.py").write_text(make_lab(CORE, ["deflate"]), encoding="utf-8")
+    assert_refused(kmlab("explore", "iris", "--code", "lab.py", cwd=student), "deflate")

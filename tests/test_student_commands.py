@@ -1,0 +1,139 @@
+"""init, watch, hint, solution, reset and drill."""
+
+import subprocess
+import sys
+import time
+
+import pytest
+
+from kmlab.course import CORE
+from kmlab.source import function_stub, function_text, make_lab, replace_function
+from tests.helpers import assert_refused, kmlab, python, run_pytest
+
+SOLVED = make_lab(CORE, ())
+
+
+def test_help_imports_nothing_heavy():
+    loaded = python("-c", "import sys, kmlab.cli; print(*sys.modules)").stdout.split()
+    assert not {"rich", "matplotlib", "pytest", "psutil", "watchfiles", "solution"} & set(loaded)
+
+
+@pytest.mark.parametrize(
+    ("args", "words"),
+    [
+        (["hint"], "no lab.py here"),
+        (["watch"], "no lab.py here"),
+        (["frobnicate"], "No such command"),
+        (["init"], "DIR"),
+        (["explore", "irsi"], "no file irsi"),
+        (["explore", "iris", "--k", "0"], "--k"),
+        (["grade", "nowhere"], "nowhere"),
+        (["grade", "."], "no submissions"),
+        (["drill", "d", "--function", "kmean"], "did you mean kmeans"),
+        (["drill", ".", "--debrief"], "no drill"),
+    ],
+)
+def test_errors_take_one_line(tmp_path, args, words):
+    assert_refused(kmlab(*args, cwd=tmp_path), words)
+
+
+def test_init_gives_no_solution_unless_asked_and_never_overwrites(tmp_path):
+    kmlab("init", "work", cwd=tmp_path)
+    work = tmp_path / "work"
+    assert not list(work.rglob("solution.py"))
+    assert "28 failed" in run_pytest(cwd=work).stdout
+    (work / "lab.py").write_text("my work")
+    assert_refused(kmlab("init", "work", "--with-solution", cwd=tmp_path), "already exists")
+    assert (work / "lab.py").read_text() == "my work"
+    assert not list(work.rglob("solution.py"))
+
+    kmlab("init", "own", "--with-solution", cwd=tmp_path)
+    assert python("-m", "extensions.scaling.solution", cwd=tmp_path / "own").returncode == 0
+
+
+def test_hints_come_one_at_a_time_for_the_first_unfinished_step(student):
+    assert "no hint" in kmlab("hint", cwd=student).stdout
+    (student / "lab.py").write_text(make_lab(CORE, ["deflate", "project"]), encoding="utf-8")
+    for number in (1, 2, 3, 3):
+        output = kmlab("hint", cwd=student / "docs", PYTHONIOENCODING="ascii").stdout
+        assert output.startswith(f"deflate, hint {number} of 3")
+    assert kmlab("hint", "project", cwd=student).stdout.startswith("project, hint 1")
+    (student / "lab.py").write_text("def broken(:")
+    assert "lab.py:1" in kmlab("hint", cwd=student).stdout
+
+
+def test_the_solution_waits_for_green(student):
+    (student / "lab.py").write_text(make_lab(CORE, ["inertia"]), encoding="utf-8")
+    assert_refused(kmlab("solution", "inertia", cwd=student), "--anyway")
+    assert "own_centroids" in kmlab("solution", "inertia", "--anyway", cwd=student).stdout
+    assert kmlab("solution", "center_data", cwd=student).stdout.count("shifted = ") == 2
+    assert "the reference" in kmlab("solution", "cut", cwd=student).stdout
+
+
+@pytest.mark.parametrize("step", ["update_centroids", "kmeans", "reconstruction_error"])
+@pytest.mark.parametrize("slip", ["", "    return (\n"], ids=["parses", "syntax error"])
+@pytest.mark.parametrize(("start", "newline"), [("", "\n"), ("\ufeff", "\r\n")])
+def test_reset_changes_one_function_and_keeps_a_copy(student, step, slip, start, newline):
+    def as_saved(text):
+        source = replace_function(SOLVED, step, text) + "# my note\x0c, with no line end"
+        return (start + source.replace("\n", newline)).encode()
+
+    before = as_saved(function_text(SOLVED, step) + slip)
+    (student / "lab.py").write_bytes(before)
+    assert kmlab("reset", step, cwd=student).returncode == 0
+    assert (student / "lab.py").read_bytes() == as_saved(function_stub(CORE, step))
+    assert (student / "lab.py.1.bak").read_bytes() == before
+
+
+def test_reset_brings_back_a_deleted_function(student):
+    (student / "lab.py").write_text(SOLVED.replace("def project(", "def projct("), encoding="utf-8")
+    kmlab("reset", "project", cwd=student)
+    assert "to do   12 project" in run_pytest(cwd=student).stdout
+
+
+def test_watch_survives_loops_syntax_errors_and_saves_by_renaming(student, tmp_path_factory):
+    log = tmp_path_factory.mktemp("watch") / "log"
+
+    def wait_for(words):
+        for _ in range(600):
+            if words in log.read_text():
+                return
+            time.sleep(0.1)
+        pytest.fail(log.read_text())
+
+    def save(source):
+        (student / "draft").write_text(source, encoding="utf-8")
+        (student / "draft").replace(student / "lab.py")
+
+    with log.open("w") as output:
+        watcher = subprocess.Popen(
+            [sys.executable, "-m", "kmlab", "watch"], cwd=student, stdout=output
+        )
+    try:
+        wait_for("28 passed")
+        save("def broken(:")
+        wait_for("SyntaxError")
+        save("import itertools, pathlib\npathlib.Path('stuck').touch()\nsum(itertools.count())")
+        while not (student / "stuck").exists() and watcher.poll() is None:
+            time.sleep(0.1)
+        save(make_lab(CORE, ["deflate"]))
+        wait_for("Next: deflate")
+    finally:
+        watcher.terminate()
+
+
+@pytest.mark.parametrize("options", [[], ["--algorithm", "pca"], ["--bug"]])
+def test_a_drill_is_red_repeatable_and_debriefs_once_green(tmp_path, options):
+    for name in "ab":
+        task = kmlab("drill", name, "--seed", 5, *options, cwd=tmp_path).stdout
+    assert (tmp_path / "a/lab.py").read_bytes() == (tmp_path / "b/lab.py").read_bytes()
+    run = run_pytest(cwd=tmp_path / "a")
+    assert run.returncode == 1
+    assert "  why  " not in run.stdout + task
+    assert_refused(kmlab("drill", "a", "--debrief", cwd=tmp_path), "still fails")
+    assert_refused(kmlab("drill", "a", cwd=tmp_path), "not empty")
+
+    (tmp_path / "a/lab.py").write_text(SOLVED, encoding="utf-8")
+    debrief = kmlab("drill", "a", "--debrief", cwd=tmp_path).stdout
+    assert "An interviewer would ask next:\n1. " in debrief
+    assert ("The mistake was in" in debrief) == ("--bug" in options)
