@@ -31,7 +31,7 @@ class Step:
     @property
     def status(self) -> str:
         if not self.failures:
-            return "ok" if self.passes == self.tests else "not run"
+            return "ok" if self.passes == self.tests else "so far"
         if self.lab.is_unwritten(self.name):
             return "to do"
         return "waiting" if self.lab.waits_on(self.name) else "FAILS"
@@ -102,7 +102,7 @@ def coach(out: TerminalReporter, ran: list[Step], show_failures: bool) -> None:
     out.line("")
     if current and show_failures and current.status != "to do":
         write_failures(out, current)
-    out.line(progress())
+    out.line(progress(ran))
     out.line(next_step(current), bold=True)
 
 
@@ -135,17 +135,22 @@ def write_failures(out: TerminalReporter, step: Step) -> None:
         out.line("")
 
 
-def progress() -> str:
-    everything = unique_steps()
+def progress(ran: list[Step]) -> str:
     bars = []
-    for part in dict.fromkeys(step.part for step in everything):
-        marks = "".join(".#"[step.status == "ok"] for step in everything if step.part == part)
+    for part in dict.fromkeys(step.part for step in ran):
+        marks = "".join(".#"[step.status == "ok"] for step in unique_steps() if step.part == part)
         bars.append(f"{part} {marks} {marks.count('#')}/{len(marks)}")
-    passes = sum(step.passes for step in everything)
-    return "    ".join([*bars, f"{passes} of {len(steps)} tests pass"])
+    passes, failures = sum(step.passes for step in ran), sum(len(step.failures) for step in ran)
+    not_run = len(steps) - passes - failures
+    count = f"{passes} of {passes + failures} tests pass" + f", {not_run} not run" * (not_run > 0)
+    return "    ".join([*bars, count])
 
 
 def next_step(current: Step | None) -> str:
+    if current and current.status == "waiting":
+        return f"Next: {current.lab.waits_on(current.name)[0]}, which this run left out"
+    if current and current.status == "FAILS" and is_in_the_main_lab(current):
+        return "Next: finish the main lab.py, which this extension builds on."
     if current:
         hints = ROOT / "docs" / "hints.md"
         has_hints = hints.exists() and f"## {current.name}\n" in hints.read_text(encoding="utf-8")
@@ -155,8 +160,13 @@ def next_step(current: Step | None) -> str:
     if any(s.status != "ok" for s in everything) or len(everything) < len(everything[0].lab.steps):
         return "Next: these pass, so run all the tests."
     if (ROOT / "extensions").is_dir():
-        return f"All green. Next: pick a lab from {relative(ROOT / 'extensions' / 'README.md')}"
+        return f"All green. There are more labs in {relative(ROOT / 'extensions' / 'README.md')}"
     return "All green. Well done!"
+
+
+def is_in_the_main_lab(step: Step) -> bool:
+    is_extension = step.lab.name.startswith("extensions.")
+    return is_extension and "raise NotImplementedError" in step.failures[0].longreprtext
 
 
 def relative(path: str | Path) -> str:

@@ -3,6 +3,7 @@
 After each one, run `python3 -m pytest -q` to see what is right and what is next.
 
 A point is a list or tuple of numbers, with any number of features and at any scale.
+Results may be lists or tuples too, and 2 is as good as 2.0.
 Never change your arguments: build new lists. Keep the check that opens each function.
 In part 1 it turns points into tuples; `list(point)` makes a copy that you can change.
 

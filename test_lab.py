@@ -13,10 +13,12 @@ import math
 import numbers
 import os
 import random
+import re
 import signal
 import sys
 import threading
 import traceback
+from contextlib import redirect_stdout, suppress
 from itertools import combinations, pairwise
 from pathlib import Path
 
@@ -128,8 +130,8 @@ class TestKMeans:
         labels = [2, 0, 2, 1, 2, 0]
         means = [[6.5, 5.5, 4.5], [-3, 4, 0], [2 / 3, 2 / 3, 5 / 3]]
         lab.update_centroids(points, labels, 3).expect(means, mistakes={
-            "Each centroid is the mean of all the points. Do the clusters share one list?":
-                [[2, 17 / 6, 7 / 3]] * 3,
+            "Every centroid is the same. Do the clusters share one list?":
+                lambda got: got == [got[0]] * 3 and len(got[0]) == 3 and got[0] not in means,
             "The fractions are gone, as in integer division.": [[6, 5, 4], [-3, 4, 0], [0, 0, 1]],
             "The means are rounded. Keep every digit.":
                 lambda got: any(got == [[round(x, n) for x in m] for m in means] for n in range(9)),
@@ -141,6 +143,7 @@ class TestKMeans:
             lab.update_centroids(scaled(points, unit), labels, 3).expect(scaled(means, unit), UNITS)
         lab.update_centroids(((1,), (2,), (6,)), (0, 0, 0), 1).expect([[3]])
         lab.update_centroids([[-1], [1], [9]], [0, 0, 1], 2).expect([[0], [9]])
+        lab.update_centroids(line(range(260)), list(range(260)), 260).expect(line(range(260)))
 
     def test_update_centroids_repairs_empty_clusters(self):
         lab.update_centroids(line([1, 9, 2]), [0, 0, 0], 2).expect([[4], [9]], mistakes={
@@ -151,7 +154,7 @@ class TestKMeans:
         for unit in (1, TINY, HUGE):
             lab.update_centroids(line([0, 1, 2, 16, 17, 6], unit), [0] * 6, 3).expect(
                 line([7, 17, 0], unit),
-                "17 is farthest from 7, and then 0 is farthest from both",
+                "each goes to the point farthest from all those placed so far",
                 mistakes={
                     "Both empty clusters are on one spot. A moved centroid counts as placed.":
                         line([7, 17, 17], unit),
@@ -287,7 +290,7 @@ class TestKMeans:
             "The lone point scored 1. A point alone in its cluster scores 0.": 2.55 / 3,
             "The lone point was left out of the mean. It counts, as a 0.": 1.55 / 2,
         })
-        lab.silhouette_score([[0]] * 2 + [[3], [10]], [0, 0, 0, 1]).expect(159 / 280, mistakes={
+        lab.silhouette_score([(10,), (3,)] + [(0,)] * 2, [1, 0, 0, 0]).expect(159 / 280, mistakes={
             "A duplicate was skipped as if it were the point itself. It is another member.":
                 69 / 140,
         })
@@ -299,6 +302,8 @@ class TestKMeans:
         lab.silhouette_score(line([0, 4, 2, 2]), [0, 0, 1, 2]).expect(-0.25)
         lab.silhouette_score(line([2, 1, 3, 2]), [0, 0, 0, 1]).expect(-5 / 12)
         lab.silhouette_score(line([0, 4, 9]), [0, 1, 2]).expect(0)
+        many = [0] * 129 + [5] * 129 + [99]
+        lab.silhouette_score(line(many), many).expect(258 / 259)
 
     def test_silhouette_score_prefers_clean_to_scrambled_labels(self):
         points = blobs([[0, 0], [8, 8]], [60, 60])
@@ -332,6 +337,7 @@ class TestPCA:
         lab.covariance_matrix(centered).expect(scaled(sums, 1 / 3), mistakes={
             "Every entry is 3/4 of what it should be. With 4 points, what does a *sample* "
             "covariance divide by?": scaled(sums, 1 / 4),
+            "That divides by n and then subtracts 1. Mind the brackets.": [[1.5, -1.5], [-1.5, 0]],
             "Every row is the same. Are the rows one list, repeated?":
                 lambda got: len(got) == 2 and got[0] == got[1] and len(set(got[0])) == 2,
             "That has a row for each point. A covariance has one for each feature.":
@@ -350,6 +356,7 @@ class TestPCA:
             lab.power_iteration(matrix, seed=seed).expect([20, v], mistakes={
                 "Right line, wrong way: the entry of largest magnitude must be positive.":
                     [20, [-x for x in v]],
+                "That is Av. The eigenvector has length 1.": [20, [20 * x for x in v]],
                 "The pair is the wrong way round: the eigenvalue comes first.": [v, 20],
                 "That is near the eigenvector but not there yet: the loop stopped too soon.":
                     lambda got: 1e-9 < math.dist(got[1], v) < 1e-3 and close(norm(got[1]), 1),
@@ -599,11 +606,13 @@ TIME_LIMIT = 3.0  # seconds for one call, on inputs that take milliseconds
 class Examiner:
     """Calls the module under test: `lab.inertia(...)` returns a `Call`."""
 
-    def __init__(self, steps, package=""):
+    def __init__(self, tests):
+        self.tests = sys.modules[tests]
+        self.steps, self.explains = self.tests.STEPS, True
         name = os.environ.get("LAB_MODULE", "").strip().removesuffix(".py") or "lab"
-        self.name = f"{package}.{name}" if package else name
-        self.steps, self.explains = steps, True
+        self.name = f"{self.tests.__package__ or ''}.{name}".lstrip(".")
         self.troubles = {}  # step -> the error that it failed with, or None for a wrong answer
+        self.tried = set()
 
     def __getattr__(self, step):
         if step not in self.steps:
@@ -613,7 +622,18 @@ class Examiner:
     def step_of(self, test_name):
         return max((s for s in self.steps if test_name.startswith(f"test_{s}_")), key=len)
 
+    def tests_of(self, step):
+        groups = [group for name, group in vars(self.tests).items() if name.startswith("Test")]
+        tests = [getattr(g(), name) for g in groups for name in vars(g) if name.startswith("test_")]
+        return [test for test in tests if self.step_of(test.__name__) == step]
+
     def waits_on(self, step):
+        """Return the failing steps that this one builds on, testing any that -k left out."""
+        for need in self.steps[step]:
+            for test in self.tests_of(need) if need not in self.tried else []:
+                with suppress(pytest.fail.Exception), redirect_stdout(None):
+                    test()
+            self.tried.add(need)
         return [need for need in self.steps[step] if need in self.troubles]
 
     def is_unwritten(self, step):
@@ -652,6 +672,7 @@ class Examiner:
         generators = {id(x): x for x in args if isinstance(x, random.Random)}
         own_args, own_options = copy.deepcopy((args, options), memo=generators)
         spun = any(isinstance(self.troubles.get(s), Stuck) for s in [step, *self.steps[step]])
+        self.tried.add(step)
         state = random.getstate()
         got, error = attempt(
             lambda: function(*own_args, **own_options), TIME_LIMIT / 3 if spun else TIME_LIMIT
@@ -697,12 +718,13 @@ class Examiner:
         """Return lines that give an error and the student's lines that led to it."""
         ours = (self.name.rpartition(".")[2], "solution")
         frames = [f for f in traceback.extract_tb(error.__traceback__) if Path(f[0]).stem in ours]
-        places = [f"{where(f.filename, f.lineno)} in {f.name}:  {f.line}" for f in frames]
+        once = {(f.filename, f.lineno): f for f in reversed(frames)}.values()
+        places = [f"{where(f.filename, f.lineno)} in {f.name}:  {f.line}" for f in reversed(once)]
         cause = f"{type(error).__name__}: {error}"
         if isinstance(error, SyntaxError) and error.filename:
             cause = f"{type(error).__name__}: {error.msg}"
             places = [f"{where(error.filename, error.lineno)}:  {(error.text or '').strip()}"]
-        return [f"  raised    {cause:.300}", *(f"  at        {p}" for p in dict.fromkeys(places))]
+        return [f"  raised    {cause:.300}", *(f"  at        {p}" for p in places)]
 
 
 class Call:
@@ -732,9 +754,8 @@ class Call:
     def value(self, *shape):
         """Return the result, if it is finite numbers in lists of these lengths."""
         if self.error or not has_shape(plain(self.got), shape):
-            lengths = [f"{n} " if n else "" for n in shape]
-            words = "lists of ".join(lengths) + "numbers"
-            self.reject(f"a list of {words}" if shape else "a number")
+            size = " by ".join(str(n or "some") for n in shape)
+            self.reject(f"a list of {size} numbers" if shape else "a number")
         return plain(self.got)
 
     def check(self, holds, expected, mistakes=None, digits=4):
@@ -745,7 +766,7 @@ class Call:
 
     def expect(self, want, rule="", *, mistakes=None, within=None):
         if self.error or not close(plain(self.got), want, within):
-            digits = 4 if show(self.got, 3) != show(want, 3) else 15
+            digits = 12 if close(plain(self.got), want, digits=3) else 4  # enough to tell apart
             expected = show(want, digits) + (f"  ({rule})" if rule else "")
             self.check(False, expected, mistakes, digits)
 
@@ -756,7 +777,7 @@ class Call:
     def expect_error(self, name, rule, mistakes=None):
         raised = name in [kind.__name__ for kind in type(self.error).__mro__]
         if not raised:
-            self.check(False, f"{name}  ({rule})", mistakes)
+            self.check(False, f"it to raise {name}  ({rule})", mistakes)
 
     def reject(self, expected, why="", digits=4):
         examiner, error = self.examiner, self.error
@@ -880,8 +901,8 @@ def reveals(answer, wrong):
 def plain_words(answer):
     if answer is None:
         return "The result is None. Is a `return` missing?"
-    if isinstance(answer, TypeError | AttributeError) and "'tuple' object" in str(answer):
-        return "A tuple cannot be changed. list(...) makes a copy that can."
+    if re.match("'(tuple|CheckedPoints)' object (does(n't| not) support|has no)", str(answer)):
+        return "That is a tuple, which cannot be changed. list(...) makes a copy that can."
     if any(isinstance(x, float) and not math.isfinite(x) for x in flat(answer)):
         return "The result holds NaN or infinity."
     if hasattr(answer, "__next__"):
@@ -908,4 +929,4 @@ def where(filename, line_number):
     return f"{filename.removeprefix(f'{Path.cwd()}{os.sep}')}:{line_number}"
 
 
-lab = Examiner(STEPS)
+lab = Examiner(__name__)

@@ -17,10 +17,16 @@ from kmlab.process import REPORT_LIMIT, kill_tree, start_python, supervise, unpr
 class Verdict:
     status: str  # "passed", "failed", "unwritten" or "unloadable"
     message: str = ""
+    skipped: str = ""  # the top-level lines that failed as a submission was loaded
 
     @property
     def passed(self) -> bool:
         return self.status == "passed"
+
+    @property
+    def crash(self) -> str:
+        """The error and its line, in one line."""
+        return " at ".join([*self.lines("raised")[:1], *self.lines("at")[-1:]])
 
     def lines(self, label: str) -> list[str]:
         """Return what the message says after a label such as "why" or "raised"."""
@@ -46,7 +52,7 @@ def judge(
     while waiting := [step for step in wanted if step not in verdicts]:
         job = {"topic": str(topic.folder), "steps": waiting, "seed": grading_seed}
         events, cause = run_worker(folder, job, user)
-        verdicts |= {e["step"]: Verdict(e["status"], e["message"]) for e in events if "step" in e}
+        verdicts |= {event.pop("step"): Verdict(**event) for event in events if "step" in event}
         unfinished = [step for step in waiting if step not in verdicts]
         if not any("loaded" in event for event in events):
             message = f"lab could not be loaded\n  raised    {cause}"

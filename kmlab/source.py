@@ -7,12 +7,12 @@ from collections.abc import Collection
 from kmlab.course import CORE, Topic
 
 DEMO_BANNER = "\n\n# ---- The demo "
-SCRIPT_GUARD = re.compile(r'if __name__ == "__main__" and not __package__:\n.*\n\n')
 CORE_HEADER = '''"""This is the file to edit: fill in TODO 1 to 14, in order.
 
 After each one, run `python3 -m pytest -q` to see what is right and what is next.
 
 A point is a list or tuple of numbers, with any number of features and at any scale.
+Results may be lists or tuples too, and 2 is as good as 2.0.
 Never change your arguments: build new lists. Keep the check that opens each function.
 In part 1 it turns points into tuples; `list(point)` makes a copy that you can change.
 
@@ -96,8 +96,8 @@ def make_lab(topic: Topic, blank: Collection[str] | None = None, header: str = "
         count=len(topic.steps), folder=topic.folder.as_posix()
     )
     _, _, code = topic.solution.split('"""', 2)
-    source = header + SCRIPT_GUARD.sub("", code[1:].partition(DEMO_BANNER)[0])
-    source = re.sub(r"(?m)^(from [\w.]*)solution import", r"\1lab import", source)
+    source = header + code[1:].partition(DEMO_BANNER)[0].replace('.solution"', '.lab"')
+    source = re.sub("(?m)^from solution import", "from lab import", source)
     for name in topic.steps if blank is None else blank:
         source = replace_function(source, name, function_stub(topic, name))
     return source

@@ -26,26 +26,17 @@ class Worker:
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
 
         self.topic, self.seed = topic, seed
-        self.suite = course.load(course.ROOT / "test_lab.py", "test_lab")
+        suite = course.load(course.ROOT / "test_lab.py", "test_lab")
         if topic != course.CORE:
             path = course.ROOT / topic.folder / "test_lab.py"
-            self.suite = course.load(path, f"{topic.package}.test_lab")
-        self.lab: Any = self.suite.lab
+            suite = course.load(path, f"{topic.package}.test_lab")
+        self.lab: Any = suite.lab
         if seed is not None:
             self.reference = course.load(course.ROOT / "solution.py", "solution")
             imports.allow_only_the_standard_library()
 
     def tell(self, **event: object) -> None:
         print(json.dumps(event), file=self.report)
-
-    def tests_of(self, step: str) -> list[Test]:
-        return [
-            getattr(group(), name)
-            for title, group in vars(self.suite).items()
-            if title.startswith("Test")
-            for name in vars(group)
-            if name.startswith("test_") and self.lab.step_of(name) == step
-        ]
 
     def failures(self, tests: list[Test]) -> list[str]:
         messages = []
@@ -61,7 +52,7 @@ class Worker:
 
     def graded_failures(self, step: str, module: ModuleType, seed: int) -> list[str]:
         """A step passes if it does so among the reference's other steps, or as submitted."""
-        tests = self.tests_of(step)
+        tests = self.lab.tests_of(step)
         check: Test = partial(unseen.check, step, self.lab, self.reference, seed)
         self.lab.troubles.clear()
         with borrowing(module, self.reference, [s for s in self.topic.steps if s != step]):
@@ -73,16 +64,18 @@ class Worker:
     def run(self, steps: list[str]) -> None:
         random.seed("any state that a student will not seed")
         module, error = self.lab.loaded
-        imports.refuse_calls()
         self.tell(loaded=True)
+        skipped = ", ".join(imports.skipped[:4])
         for step in steps:
             if self.seed is None or error:
-                messages = self.failures(self.tests_of(step))
+                messages = self.failures(self.lab.tests_of(step))
             else:
                 messages = self.graded_failures(step, module, self.seed)
             status = "unwritten" if self.lab.is_unwritten(step) else "failed"
             status = "unloadable" if error else status if messages else "passed"
-            self.tell(step=step, status=status, message="\n\n".join(messages)[:20_000])
+            self.tell(
+                step=step, status=status, message="\n\n".join(messages)[:20_000], skipped=skipped
+            )
 
 
 @contextmanager

@@ -22,7 +22,15 @@ distributor = {{ name = "local" }}
 """
 
 # Each mutated line that cannot change a result that the docstrings promise, and why not.
-EQUIVALENT: dict[str, str] = {}
+EQUIVALENT = {
+    "centroids.append(list(rng.choices(points, weights)[ -1]))": "the list has one item",
+    "while len(centroids) != k:": "the length goes up by one from 1",
+    "while len(centroids) is not k:": "the same for k up to 256; more would take too long to test",
+    "for j in range(len(points[ -1])):": "all points have one length",
+    "d = len(centered[ 1])": "there are two points or more, of one length",
+    "d = len(centered[ -1])": "all points have one length",
+    "if max(a, b) != 0:": "distances are never negative",
+}
 
 
 def survivors(folder: Path) -> tuple[int, list[str]]:

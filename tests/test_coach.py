@@ -47,6 +47,16 @@ def test_a_step_that_waits_on_another_gets_no_diagnosis(student):
     }
 
 
+def test_a_step_is_not_blamed_for_one_that_was_left_out(student):
+    write_inertia(student, "return 12.6")
+    output = run_pytest("-k", "test_kmeans_plays", cwd=student).stdout
+    assert "Next: inertia" in output
+    assert "0 of 1 tests pass, 27 not run" in output
+
+    (student / "lab.py").write_text(make_lab(CORE), encoding="utf-8")
+    assert "finish the main lab" in run_pytest(cwd=student / "extensions/choosing_k").stdout
+
+
 @pytest.mark.parametrize(
     ("body", "words"),
     [

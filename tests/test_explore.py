@@ -45,6 +45,10 @@ def load(tmp_path):
         CLEAN.encode("utf-8-sig"),
         CLEAN.encode("cp1252"),
         "Survey, spring 2024\n\nExported,,\n" + CLEAN + "Total,3730.625,\nSource: us\n",
+        "Device,X200,rev B\n" + CLEAN + "Mean,932.7,\nSD,1180,\n",
+        "# " + CLEAN.replace(",", " "),
+        CLEAN.replace(",", "\t").replace("30\t", "30\t\t"),
+        CLEAN.replace("-4", "Subtotal,1230,\n-4"),
         CLEAN.replace("kind\n", "kind\ncm,EUR,\n") + "größe,price,kind\n",
     ],
 )
@@ -58,6 +62,22 @@ def test_no_header_and_headers_of_numbers(load):
     for header in ("", "0,1,2\n", "2019,2020,kind\n"):
         assert load(header + body).points == POINTS
     assert load("5,3,kind\n" + body, header=True).points == POINTS
+
+
+def test_row_names_metadata_and_sums_with_no_title(load):
+    points = [(i * i + 0.5, 7 * i % 5) for i in range(12)]
+    body = "".join(f"{x},{y}\n" for x, y in points)
+    named = "".join(f'"{2 * i}",{line}\n' for i, line in enumerate(body.split()))
+    hashed = "".join(f"#{i},{line},\n" for i, line in enumerate(body.split()))
+    for content in [
+        "x,y\n" + named,
+        ",x,y\n" + named,
+        "order,x,y,note\n" + hashed,
+        "Device,X200\n0,100\nx,y\n" + body,
+        f"x,y\n{body}{sum(x for x, _ in points)},{sum(y for _, y in points)}\n",
+    ]:
+        data = load(content)
+        assert (list(data.features), data.points) == (["x", "y"], points)
 
 
 def test_ids_text_and_labels_are_not_features(load):
@@ -85,6 +105,8 @@ def test_rows_with_missing_values_are_left_out(load):
         (CLEAN.replace(",b\n-4", ',"b\n-4'), "line 3 .* quote"),
         ("a;b\n1.200;3\n2.300;9\n4.100;1\n", "--decimal"),
         ("weight\n1,5\n2,25\n7,1\n", "one number or two"),
+        ("a\tb\n67.579\t3\n224\t9\n4.100\t1\n", "--decimal"),
+        ("1,2.x,3\n4,5,7\n2,8,1\n3,3,9\n", "line 1"),
         ("", "no rows"),
         ("a,b\n1,2\n", "3 complete rows"),
         (b"PK\x03\x04\x00\x00", "not a text file"),

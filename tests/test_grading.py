@@ -16,6 +16,7 @@ from kmlab.course import CORE
 from kmlab.grading import submissions
 from kmlab.grading.marks import WORTH, mark
 from kmlab.grading.uploads import in_folder
+from kmlab.grading.work import choose, code_of
 from kmlab.mistakes import MISTAKES
 from kmlab.source import make_lab
 from tests.helpers import ROOT, kmlab
@@ -34,7 +35,7 @@ def planted(diagnosis):
 
 def graded(folder, source, name="lab.py"):
     (folder / name).write_bytes(source if isinstance(source, bytes) else source.encode())
-    return mark(submissions.Submission("s", list(in_folder(folder))), seed=0)
+    return mark(list(in_folder(folder)), seed=0)
 
 
 def write_zip(path, files):
@@ -64,7 +65,7 @@ def test_right_solutions_score_100(tmp_path, style):
 CASES = {
     "stubs": (make_lab(CORE), 0, "not written"),
     "one slip": (planted("Manhattan"), 94, "assign_clusters: Those are nearest by Manhattan"),
-    "missing": (SOLVED.replace("def deflate", "def defl8"), 95, "has no deflate"),
+    "missing": (SOLVED.replace("def deflate", "def defl8"), 95, "deflate: not defined"),
     "BOM and CRLF": (SOLVED.replace("\n", "\r\n").encode("utf-8-sig"), 100, ""),
     "loop": (with_assign("while True: pass"), 94, "endless loop"),
     "loop in C": (with_assign("sum(repeat(0))"), 94, "endless loop"),
@@ -85,6 +86,11 @@ CASES = {
         94,
         "on scipy",
     ),
+    "a trial at the foot": (SOLVED + "kmeans(open('data/iris.csv'), 3)", 100, "FileNotFound"),
+    "a fallback": ("try: import numpy\nexcept ImportError: pass\n" + SOLVED, 100, ""),
+    "Windows-1252": (SOLVED.encode("cp1252", "replace"), 100, ""),
+    "UTF-16": (SOLVED.encode("utf-16"), 100, ""),
+    "Greek names": (SOLVED.replace("eigenvalue", "λ"), 100, ""),
     "memorised": (
         with_assign(
             "return right(points, centroids) if len(points) < 9 else [0]", "right = assign_clusters"
@@ -109,7 +115,12 @@ def test_the_instructors_variables_stay_outside(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("name", ["lab.ipynb", "lab.py"])
 def test_a_notebook_is_graded_by_its_code(tmp_path, name):
-    cells = [("markdown", "# Hi"), ("code", "%time\n"), ("code", SOLVED.splitlines(True))]
+    cells = [
+        ("markdown", "# Hi"),
+        ("code", "%time\ndisplay(1)"),
+        ("code", "kmeans?"),
+        ("code", SOLVED.splitlines(True)),
+    ]
     notebook = {"cells": [{"cell_type": kind, "source": source} for kind, source in cells]}
     marks = graded(tmp_path, json.dumps(notebook), name)
     assert marks.score == 100
@@ -130,6 +141,7 @@ def work(tag):
                 "doe_LATE_1_95_test_lab.py": work("tests"),
                 "doe_2_80_my_lab.py": work("other"),
                 "LATE_anon_a1B2_5_lab.py": work("anon"),
+                "doe_LATE_1_99_lab-2.py": make_lab(CORE),
                 "roe_3_link.html": "",
             },
             {"doe (1)": "new", "doe (2)": "other", "anon (a1B2)": "anon", "roe": None},
@@ -169,13 +181,30 @@ def work(tag):
             },
         ),
         ({"ann/lab.py": work("a"), "ann/README.md": "", "ann/docs/hints.md": ""}, {"ann": "a"}),
+        (
+            {
+                "lab.py": work("stray"),
+                "A/ann/lab.py": work("a"),
+                "A/bob/essay.pdf": "",
+                "B/ann.py": work("b"),
+                "B/cy.py": work("c"),
+                "B/cy.pdf": "",
+                "di/lab_old.py": make_lab(CORE),
+                "di/final/lab_2024_10_05.py": work("d"),
+                "di/IMG_2024_10_1.jpg": "",
+                "hw_3_1001_ed.py": work("e"),
+                "hw_3_1002_flo.py": work("f"),
+            },
+            {"lab": "stray", "ann (A)": "a", "bob": None, "ann (B)": "b", "cy": "c", "di": "d"}
+            | {"hw_3_1001_ed": "e", "hw_3_1002_flo": "f"},
+        ),
     ],
-    ids=["Canvas", "Moodle", "folders", "one student"],
+    ids=["Canvas", "Moodle", "folders", "one student", "sections"],
 )
 def test_who_is_who(tmp_path, files, expected):
     def tag(submission):
         try:
-            return submission.read()[0].split()[-1].decode()
+            return code_of(choose(submission.files)[0])[0].split()[-1]
         except submissions.UserError:
             return None
 

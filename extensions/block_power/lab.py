@@ -9,6 +9,9 @@ import math
 from collections.abc import Collection, Hashable, Iterable, Mapping
 from typing import TypeVar
 
+if __name__ == "__main__" and not __package__:
+    raise SystemExit("From the lab's folder, run: python3 -m extensions.block_power.lab")
+
 from lab import (
     ConvergenceError,
     Matrix,
@@ -77,10 +80,10 @@ def randomized_pca(
     """Return nearly what `fit_pca` does, without the d × d covariance.
 
     For centred points X, Xᵀ(Xv) points the same way as the covariance times v, and
-    takes just two `mat_vec`s. Take `random_block(n_components + 2, d, seed)` and
-    multiply it so `n_iter` times. Keep every vector on the way, orthonormalised
-    against all earlier ones, until there are d at most. That small basis nearly
-    holds the leading components.
+    takes just two `mat_vec`s. Start a basis with `random_block(n_components + 2, d, seed)`.
+    Then, `n_iter` times, multiply the newest block of the basis so, and add the results
+    as the next block. Orthonormalise each vector against the basis as you add it, and
+    stop early at d vectors. That small basis nearly holds the leading components.
 
     So call `fit_pca` on the points' coordinates in the basis. Each component that it
     finds gives the weights of the basis vectors; sign their sum with `fix_sign`.

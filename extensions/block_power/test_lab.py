@@ -10,7 +10,7 @@ STEPS = {
     "randomized_pca": [],
     "pagerank": [],
 }
-lab = Examiner(STEPS, __package__)
+lab = Examiner(__name__)
 MATRIX = [[108, -6, 114], [-6, 229, 108], [114, 108, 349]]  # 441, 196 and 49, along AXES
 
 
@@ -38,7 +38,10 @@ class TestBlockPower:
             call.part(1, "eigenvectors").expect(AXES[:count], "signed by fix_sign")
         lab.block_power_iteration([[1, 1], [1, 1]], 2).part(0, "eigenvalues").expect([2, 0])
 
-    def test_block_power_iteration_honours_tol_and_max_iter(self):
+    def test_block_power_iteration_honours_seed_tol_and_max_iter(self):
+        calls = [lab.block_power_iteration([[1, 0], [0, 1]], 1, seed=seed) for seed in (0, 1)]
+        first, second = (call.part(1, "eigenvectors").value(1, 2) for call in calls)
+        calls[1].check(not close(first, second), "another vector than with seed=0: any start fits")
         call = lab.block_power_iteration(MATRIX, 2, max_iter=3)
         call.expect_error("ConvergenceError", "too few steps")
         call = lab.block_power_iteration(MATRIX, 2, tol=1e-2, max_iter=18)
@@ -60,6 +63,8 @@ class TestBlockPower:
             call.field("total_variance").expect(total, mistakes={
                 "That is only the variance within the small basis.": lambda got: 2.2 < got < 4,
             })
+        once = lab.randomized_pca(points, 1, n_iter=1).field("explained_variance")
+        once.check(once.value(1)[0] > 1.2, "above 1.2 after one multiplication")
         rough = [lab.randomized_pca(points, 1, n_iter=0, seed=seed) for seed in (0, 1)]
         first, second = (call.field("explained_variance").value(1)[0] for call in rough)
         rough[1].check(first != second and second < 2, "a rough fit that depends on the seed")

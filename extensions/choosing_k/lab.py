@@ -10,6 +10,9 @@ import random
 from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 
+if __name__ == "__main__" and not __package__:
+    raise SystemExit("From the lab's folder, run: python3 -m extensions.choosing_k.lab")
+
 from lab import (
     KMeansResult,
     Points,

@@ -11,7 +11,7 @@ STEPS = {
     "adjusted_rand_index": [],
     "stability": ["best_of", "adjusted_rand_index"],
 }
-lab = Examiner(STEPS, __package__)
+lab = Examiner(__name__)
 CLOUD = blobs([[0, 0, 0]], [30])  # no real clusters, so there are many local optima
 
 
@@ -48,7 +48,7 @@ class TestChoosingK:
         lab.find_knee({1: 1100, 2: 1044, 3: 1000}).expect(2, "6% of the drop below the line")
 
     def test_find_knee_gives_none_without_a_bend(self):
-        for ys in ([40, 30, 20, 10], [100, 46, 0], [90, 85, 10], [5, 5, 5], [5, 1, 9], [9, 1], [9]):
+        for ys in ([40, 30, 20, 10], [100, 45, 0], [90, 85, 10], [5, 5, 5], [5, 1, 9], [9, 1], [9]):
             lab.find_knee(dict(enumerate(ys, 1))).expect(None)
 
     def test_adjusted_rand_index_counts_pairs(self):

@@ -9,7 +9,7 @@ from itertools import accumulate
 
 if __name__ == "__main__" and not __package__:
     raise SystemExit(
-        "From the lab's folder, run: python3 -m extensions.explained_variance.solution"
+        "From the lab's folder, run: python3 -m extensions.explained_variance.lab"
     )
 
 from lab import PCAResult, Points, check_number, check_sample, fit_pca

@@ -3,7 +3,7 @@
 from test_lab import AXES, CROSS, CROSS_MEAN, Examiner, scaled
 
 STEPS = {"explained_variance_ratio": [], "fit_pca_to": ["explained_variance_ratio"]}
-lab = Examiner(STEPS, __package__)
+lab = Examiner(__name__)
 
 
 class TestExplainedVariance:

@@ -10,6 +10,9 @@ from array import array
 from itertools import repeat
 from operator import itemgetter
 
+if __name__ == "__main__" and not __package__:
+    raise SystemExit("From the lab's folder, run: python3 -m extensions.hierarchical.lab")
+
 from lab import Matrix, Points, check_count, check_points, check_rows
 
 Join = tuple[int, int, float]  # a point of one cluster, a point of the other, and their distance

@@ -8,7 +8,7 @@ STEPS = {
     "linkage": ["single_joins", "complete_joins"],
     "cut": [],
 }
-lab = Examiner(STEPS, __package__)
+lab = Examiner(__name__)
 XS = [20, 0, 11, 1, 27, 4, 9]
 SINGLE = [[1, 3, 1, 2], [2, 6, 2, 2], [5, 7, 3, 3], [8, 9, 5, 5], [0, 4, 7, 2], [10, 11, 9, 7]]
 COMPLETE = [[1, 3, 1, 2], [2, 6, 2, 2], [5, 7, 4, 3], [0, 4, 7, 2], [8, 9, 11, 5], [10, 11, 27, 7]]

@@ -12,6 +12,9 @@ from dataclasses import dataclass
 from itertools import cycle, repeat
 from typing import Any
 
+if __name__ == "__main__" and not __package__:
+    raise SystemExit("From the lab's folder, run: python3 -m extensions.kmedoids.lab")
+
 from lab import Matrix, Vector, check_count, check_k, check_list, check_rows
 
 Distance = Callable[[Any, Any], float]

@@ -5,7 +5,7 @@ import math
 from test_lab import TINY, Examiner, Rng, blobs, line, plain, scaled
 
 STEPS = {"rank_medoids": [], "swap_changes": [], "kmedoids": ["rank_medoids", "swap_changes"]}
-lab = Examiner(STEPS, __package__)
+lab = Examiner(__name__)
 
 
 class TestKMedoids:

@@ -10,6 +10,9 @@ import random
 from collections.abc import Hashable, Sequence
 from itertools import repeat
 
+if __name__ == "__main__" and not __package__:
+    raise SystemExit("From the lab's folder, run: python3 -m extensions.large_data.lab")
+
 from lab import (
     KMeansResult,
     Point,

@@ -12,7 +12,7 @@ STEPS = {
     "minibatch_kmeans": ["minibatch_step"],
     "sampled_silhouette": [],
 }
-lab = Examiner(STEPS, __package__)
+lab = Examiner(__name__)
 CLOUD = blobs([[0, 0, 0], [3, 0, 0], [0, 3, 3]], [30, 20, 10])
 
 
@@ -35,6 +35,7 @@ class TestLargeData:
             (line([0, 2, 3, 10]), 2, {"init": [[0], [2]], "max_iter": 1}),
             (line([0, 1, 10]), 2, {"init": [[0], [100]]}),  # an empty cluster
             (line([0, 2, 6]), 2, {"init": [[0], [3]]}),  # a tie after one round
+            (line([0, 3, 3, 4, 2]), 2, {"init": [[6], [1]]}),  # a point right on its bound
             (line([0, 2, 6]), 1, {}),
             (scaled(CLOUD, TINY), 5, {}),
             *((CLOUD, 6, {"seed": seed}) for seed in range(4)),
@@ -70,11 +71,11 @@ class TestLargeData:
         call.check(len(set(batches)) == 4, "four calls of minibatch_step, each on 7 fresh points")
         for seed in (0, 1):
             with spying_on("minibatch_step") as spy:
-                call = lab.minibatch_kmeans(CLOUD, 3, batch_size=7, n_batches=1, seed=seed)
+                call = lab.minibatch_kmeans(CLOUD, 3, batch_size=7, n_batches=3, seed=seed)
             call.field("labels").value(len(CLOUD))
-            start = lab.given("kmeans_pp_init")(CLOUD, 3, Rng(seed))
-            learnt = lab.minibatch_step(first_arguments(spy)[0], start, [0] * 3)
-            init = learnt.part(0, "centroids").value(3, 3)
+            init, counts = lab.given("kmeans_pp_init")(CLOUD, 3, Rng(seed)), [0] * 3
+            for batch in first_arguments(spy):
+                init, counts = lab.given("minibatch_step")(batch, init, counts)
             call.expect_fields(**plain_fields(lab.given("kmeans")(CLOUD, 3, init=init, max_iter=1)))
 
     def test_sampled_silhouette_scores_a_sample(self):

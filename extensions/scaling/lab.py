@@ -8,6 +8,9 @@ Never change your arguments or use the global `random` generator.
 import math
 from dataclasses import dataclass
 
+if __name__ == "__main__" and not __package__:
+    raise SystemExit("From the lab's folder, run: python3 -m extensions.scaling.lab")
+
 from lab import (
     Points,
     Vector,

@@ -3,7 +3,7 @@
 from test_lab import HUGE, TINY, Examiner, line, scaled
 
 STEPS = {"fit_scaler": [], "scale": [], "cluster_radii": [], "predict": ["scale"]}
-lab = Examiner(STEPS, __package__)
+lab = Examiner(__name__)
 
 
 class TestScaling:
@@ -21,10 +21,11 @@ class TestScaling:
         lab.fit_scaler(line([1e9, 1e9, 1e9 + 3])).field("spread").expect([2**0.5], within=1e-5)
 
     def test_fit_scaler_is_safe_on_a_constant_feature(self):
-        lab.fit_scaler([[5, 0, 0], [5, 0, 4]]).field("spread").expect([1, 1, 2], mistakes={
+        lab.fit_scaler([[-5, 0, 0], [-5, 0, 4]]).field("spread").expect([1, 1, 2], mistakes={
             "A spread of 0 would be divided by. A constant feature gets 1.": [0, 0, 2],
         })
-        lab.fit_scaler(line([0.3, 0.1 + 0.2])).field("spread").expect([1], "only rounding varies")
+        call = lab.fit_scaler(line([0.3, 0.1 + 0.2]))
+        call.field("spread").expect([1], "0.3 and 0.1 + 0.2 differ only by rounding")
 
     def test_scale_uses_only_what_was_learnt(self):
         scaler = lab.given("Scaler")([4, -20, 5], [3, 10, 1])

@@ -24,7 +24,7 @@ def command(function: str, anyway: bool) -> None:
     workspace, topic = find_workspace(), topic_of(function)
     sources = {"yours": workspace.source(topic), "the reference": topic.solution}
     if not anyway and not judge(workspace.root, topic, [function])[function].passed:
-        raise UserError(f"{function} does not pass yet: try `kmlab hint`, or add --anyway")
+        raise UserError(f"{function} does not pass its tests yet: add --anyway to see it now")
 
     panels = []
     for title, source in sources.items():

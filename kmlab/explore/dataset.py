@@ -19,6 +19,7 @@ ID_NAME = re.compile(
     r"(?i:(.*[\W_])?(id|idx|uuid)|id[\W_].*|index|key|row|row[\W_]?(no|num|number|id)|no\.?|nr\.?|#"
     r"|unnamed: \d+|zip|zip[\W_]?code|post[\W_]?code|phone)|.*[a-z](Id|ID)"
 )
+SERIAL_NAME = re.compile(r"(?i:.*[^aciou]id|(.*[\W_])?(number|no|nr)\.?)|.*[a-z](Number|No)")
 LABEL_NAME = re.compile(
     r"(?i)(.*[\W_])?(label|class|target|species|cultivar|variety|digit|category|group|cluster"
     r"|segment|diagnosis|outcome)"
@@ -42,7 +43,7 @@ class Dataset:
     @property
     def classes(self) -> list[str]:
         """The label of each row that is used, however it was typed."""
-        column = self.table.columns[self.table.names.index(self.label or "")]
+        column = self.table.column(self.label or "")
         return [unicodedata.normalize("NFKC", column[i]).casefold().rstrip(".") for i in self.used]
 
 
@@ -66,7 +67,6 @@ def load(
     decimal: str | None = None,
 ) -> Dataset:
     table = read_table(path, header)
-    cells = dict(zip(table.names, table.columns))
     chosen = [find_column(table, word) for word in next(csv.reader([columns]))] if columns else []
     label = find_column(table, label) if label else None
     if label in chosen:
@@ -78,13 +78,13 @@ def load(
         if name == label or (chosen and name not in chosen):
             left_out[name] = "not chosen"
             continue
-        values = numbers.parse_all(cells[name], marks[name] or ".")
-        if reason := None if chosen else reason_to_leave_out(name, cells[name], values):
+        values = numbers.parse_all(table.column(name), marks[name] or ".")
+        if reason := None if chosen else reason_to_leave_out(table, name, values):
             left_out[name] = reason
         else:
             check_values(table, name, values, marks[name])
             features[name] = values
-    label = label or guess_label({name: cells[name] for name in left_out})
+    label = label or guess_label({name: table.column(name) for name in left_out})
     left_out.pop(label or "", None)
     if not features:
         reasons = ", ".join(f"{name} ({why})" for name, why in list(left_out.items())[:5])
@@ -118,13 +118,20 @@ def decimal_marks(table: Table, given: str | None) -> dict[str, str | None]:
             marks[name] = mark or "."
         elif len(seen) == 1:
             marks[name] = next(iter(seen))
-        else:  # only a semicolon file gives reason to doubt a point
-            usual = table.delimiter == "," or (table.delimiter != ";" and "." in ambiguous)
-            marks[name] = "." if usual and not seen else None
+        else:
+            marks[name] = "." if not seen and is_usual(table, name, ambiguous) else None
     return marks
 
 
-def reason_to_leave_out(name: str, cells: tuple[str, ...], values: Values) -> str | None:
+def is_usual(table: Table, name: str, ambiguous: str) -> bool:
+    """Say whether 1.234 or 1,234 is safely read the English way, with no other evidence."""
+    beside_whole_numbers = any(map(str.isdecimal, table.column(name)))
+    is_fixed_point = table.delimiter != ";" and "." in ambiguous and not beside_whole_numbers
+    return table.delimiter == "," or is_fixed_point
+
+
+def reason_to_leave_out(table: Table, name: str, values: Values) -> str | None:
+    cells = table.column(name)
     present = [value for value in values if value is not None]
     words = sum(v is None and not numbers.is_missing(cell) for cell, v in zip(cells, values))
     if not present:
@@ -135,16 +142,18 @@ def reason_to_leave_out(name: str, cells: tuple[str, ...], values: Values) -> st
         return "mostly empty"
     distinct = set(present)
     if all(map(float.is_integer, distinct)):
-        counts_up = len(distinct) == len(present) == max(distinct) - min(distinct) + 1 > 4
-        if ID_NAME.fullmatch(name) or counts_up:
+        counts_up = len(distinct) == max(distinct) - min(distinct) + 1 > 4
+        is_index = table.has_header and name == "column 1"  # as pandas and R write one
+        is_serial = counts_up or is_index or SERIAL_NAME.fullmatch(name)
+        if ID_NAME.fullmatch(name) or (is_serial and len(distinct) == len(present)):
             return "row ids"
-        if LABEL_NAME.fullmatch(name) and len(distinct) <= MOST_CLASSES:
+        if LABEL_NAME.fullmatch(name) and max(map(abs, distinct)) <= MOST_CLASSES:
             return "labels"
     return None
 
 
 def check_values(table: Table, name: str, values: Values, decimal: str | None) -> None:
-    cells = table.columns[table.names.index(name)]
+    cells = table.column(name)
     ambiguous = None if decimal else numbers.decimal_evidence(cells)[1]
     for line, cell, value in zip(table.lines, cells, values):
         if cell == ambiguous:

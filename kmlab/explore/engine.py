@@ -38,8 +38,7 @@ def check_passes(code: Path) -> None:
     verdicts = judge(code.parent) if code.name == "lab.py" else judge_source(source)
     for step, verdict in verdicts.items():
         if verdict.status == "unloadable":
-            cause = " at ".join([*verdict.lines("raised"), *verdict.lines("at")[-1:]])
-            raise UserError(f"{code} cannot be loaded: {cause}")
+            raise UserError(f"{code} cannot be loaded: {verdict.crash}")
         if not verdict.passed:
             state = "is not written" if verdict.status == "unwritten" else "does not pass its tests"
             raise UserError(f"{step} in {code} {state} yet: finish it, or leave out --code")

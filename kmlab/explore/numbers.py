@@ -8,7 +8,7 @@ from contextlib import suppress
 
 MISSING = {"", "-", "--", "–", "—", ".", "?", "na", "n/a", "n.a.", "nan", "null", "none", "nil"}
 MISSING |= {"missing", "<na>", "\\n", "#n/a", "#div/0!", "#value!", "#num!", "#null!", "#ref!"}
-CURRENCY = re.compile(r"[$€£¥₹]|\b(USD|EUR|GBP|CHF)\b")
+CURRENCY = re.compile(r"\b(US|[RAC])\$|[$€£¥₹]|\b(USD|EUR|GBP|CHF|kr|zł)\b")
 GROUPING = re.compile(r"(?<=\d)[\s'’](?=\d{3}(?!\d))")
 WITH_POINT = re.compile(
     r"[+-]?(([1-9]\d{0,2}(,\d{3})+|[1-9]\d?(,\d\d)+,\d{3}|\d+)(\.\d*)?|\.\d+)([eE][+-]?\d+)?"
@@ -24,6 +24,8 @@ def parse(cell: str, decimal: str) -> float | None:
     """Return the number in a cell, given the decimal mark, or None if it holds none."""
     text = cell if cell.isascii() else "".join(map(narrow, cell))
     text = GROUPING.sub("", CURRENCY.sub("", text)).replace("−", "-").strip().removeprefix("'")
+    if text == "-" != cell:  # an accountant's zero: $ -
+        return 0.0
     if accounting := re.fullmatch(r"\((.+)\)|(.+)-", text):
         text = "-" + (accounting[1] or accounting[2]).strip()
     divisor = 100 if text.endswith("%") else 1
@@ -41,6 +43,10 @@ def narrow(character: str) -> str:
 
 def is_number(cell: str) -> bool:
     return parse(cell, ".") is not None or parse(cell, ",") is not None
+
+
+def is_word(cell: str) -> bool:
+    return not is_missing(cell) and not is_number(cell)
 
 
 def parse_all(cells: Sequence[str], decimal: str) -> list[float | None]:

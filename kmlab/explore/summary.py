@@ -25,7 +25,7 @@ def summarise(found: Findings) -> Iterator[tuple[str, str]]:
             ),
         )
     yield "k", describe_k(found)
-    yield "", "silhouettes: " + "  ".join(f"{k}: {s:.2f}" for k, s in found.silhouettes.items())
+    yield "", "silhouettes " + " ".join(f"{k}:{s:.2f}" for k, s in found.silhouettes.items())
     sizes = Counter(found.result.labels)
     yield "Sizes", ", ".join(str(sizes[j]) for j in range(found.k))
     ending = "" if found.result.converged else f", still falling after {found.result.n_iter} rounds"
@@ -88,9 +88,9 @@ def describe_variance(found: Findings) -> str:
 
 
 def describe_agreement(found: Findings) -> str:
-    pairs = [
-        pair for pair in zip(found.result.labels, found.data.classes) if not is_missing(pair[1])
-    ]
+    labelled = zip(found.result.labels, found.data.classes)
+    pairs = [(j, name) for j, name in labelled if name == "none" or not is_missing(name)]
+    unlabelled = len(found.points) - len(pairs)
     if not pairs:
         return f"{found.data.label} is empty in the rows used"
     majority: dict[int, int] = {}
@@ -99,4 +99,6 @@ def describe_agreement(found: Findings) -> str:
     return (
         f"with the label {found.data.label}, which the fit never saw: adjusted Rand index "
         f"{adjusted_rand_index(*zip(*pairs)):.2f}, purity {sum(majority.values()) / len(pairs):.0%}"
+        + f", not counting {counted(unlabelled, 'row')} with no label"
+        * (unlabelled > 0)
     )

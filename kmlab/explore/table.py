@@ -1,23 +1,24 @@
-"""Finds the table in a text file: its delimiter, its header and its rows."""
+"""Finds the table among a file's rows: its header, its data, and the lines around them."""
 
-import csv
-import io
+import math
 import re
 from collections import Counter
 from dataclasses import dataclass
-from itertools import islice, pairwise
+from itertools import pairwise
 from pathlib import Path
 
-from charset_normalizer import from_bytes
-
 from kmlab import UserError
-from kmlab.explore.numbers import is_missing, is_number
+from kmlab.explore.numbers import is_missing, is_number, is_word, parse, parse_all
+from kmlab.explore.rows import Row, read_rows
 from kmlab.names import unused
 
-MOST_BYTES, MOST_LINES, MOST_CELLS, MOST_COLUMNS = 100 * 2**20, 500_000, 5_000_000, 2000
-TOTAL = re.compile(r"(grand |sub)?(totals?|sum|summe|gesamt|mean|average|avg)\W*", re.IGNORECASE)
-
-Row = tuple[int, list[str]]  # a line number and its cells
+TOTAL = re.compile(r"(?i)((grand |sub-?)?totals?|(zwischen)?summe|gesamt(summe|ergebnis)?)\W*")
+SUMMARY = re.compile(
+    r"(?i)((grand )?total|sum)( .*|\W*)|(mean|average|avg|median|sd|std\w*|stdev|min|max|count)\W*"
+)
+UNIT = re.compile(
+    r"[(\[{].*|.*[°%/].*|[kcmµn]?([smgl]|[VAWNJ]|Pa|Hz|mol)|K|h|min|sec|bar|years|EUR|USD|[-$€£]"
+)
 
 
 @dataclass(frozen=True)
@@ -29,171 +30,159 @@ class Table:
     skipped: list[int]  # the lines of titles, notes and totals
     has_header: bool
 
+    def column(self, name: str) -> tuple[str, ...]:
+        return self.columns[self.names.index(name)]
 
-def too_large(what: str) -> UserError:
-    return UserError(f"{what}, which is past this pure-Python lab's limit: use scikit-learn")
+
+@dataclass(frozen=True)
+class Shape:
+    """What a usual row of data is like."""
+
+    width: int
+    numeric: list[int]  # the positions that hold numbers
+
+    @classmethod
+    def of(cls, rows: list[Row]) -> "Shape":
+        sample = [r.cells for r in rows[:: len(rows) // 100 + 1] if any(map(is_number, r.cells))]
+        hits = Counter(j for cells in sample for j, cell in enumerate(cells) if is_number(cell))
+        widths = Counter(map(len, sample)).most_common(1) or [(0, 0)]
+        return cls(widths[0][0], [j for j, count in hits.items() if count > len(sample) / 2])
+
+    def where_numbers_go(self, row: Row) -> list[str]:
+        return [row.cells[j] for j in self.numeric if j < len(row.cells)]
+
+    def is_data(self, row: Row) -> bool:
+        filled = sum(not is_word(cell) for cell in self.where_numbers_go(row))
+        return 2 * filled > len(self.numeric) and not self.is_note(row)
+
+    def is_heading(self, row: Row) -> bool:
+        words = set(filter(is_word, self.where_numbers_go(row)))
+        is_full = sum(map(bool, row.cells)) >= max(self.width - 1, min(self.width, 2))
+        return is_full and 2 * len(words) >= len(self.numeric) > 0
+
+    def is_note(self, row: Row) -> bool:
+        """Say whether a row is a comment or a footnote, rather than data with gaps."""
+        if row.cells[0].startswith("#"):
+            return row.cells[0].startswith("# ") or not any(map(is_number, row.cells))
+        stands_alone = len(row.cells) == 1 < self.width and is_word(row.cells[0])
+        return stands_alone and (row.slots == 1 or 0 in self.numeric)
 
 
 def read_table(path: Path, header: bool | None = None) -> Table:
-    text = read_text(path)
-    delimiter = find_delimiter(text)
-    rows = split(text, delimiter)
-    start = find_first_data_row(rows)
-    heading, start = find_header(rows, start, header)
-    names, body = heading[1] if heading else [], rows[start:]
-    skipped = [line for line, _ in rows[:start] if not heading or line != heading[0]]
-
-    usual = Counter(len(cells) for _, cells in body).most_common(1)[0][0] if body else 0
-    notes = {line for line, cells in body if cells == names or is_note(cells, usual)}
-    body = [row for row in body if row[0] not in notes]
-    while body and is_total(body[-1][1], body[:-1]):
-        notes.add(body.pop()[0])
+    rows, delimiter = read_rows(path)
+    shape = Shape.of(rows)
+    heading, start = find_header(rows, shape, header)
+    repeated = heading.cells if heading else None
+    body = without_totals(
+        [row for row in rows[start:] if row.cells != repeated and not shape.is_note(row)], shape
+    )
     if not body:
         raise UserError(f"{path.name} has no rows of numbers")
-    if (
-        names
-        and len(names) == usual - 1
-        and not is_number(names[0])
-        and not is_number(body[0][1][0])
-    ):
-        names = ["", *names]  # R leaves out the heading of its row names
-    if not heading and delimiter == "," and usual == 2 and start and looks_split(body):
-        raise UserError(f"line {body[0][0]} could be one number or two: use points for decimals")
+    if not heading and start and (delimiter, shape.width) == (",", 2) and is_all_whole(body):
+        raise UserError(f"line {body[0].line} could be one number or two: use points for decimals")
 
-    width = len(names) or usual
-    for line, cells in body:
-        if len(cells) > width:
-            raise UserError(
-                f"line {line} has {len(cells)} cells, not {width}: is a {delimiter!r} unquoted?"
-            )
-        cells += [""] * (width - len(cells))
+    names = column_names(heading, body, shape)
+    columns = list(zip(*(fitted(row, len(names), delimiter) for row in body)))
+    lines = [row.line for row in body]
+    skipped = sorted({row.line for row in rows if row is not heading} - set(lines))
+    return Table(names, lines, columns, delimiter, skipped, heading is not None)
+
+
+def find_header(rows: list[Row], shape: Shape, wanted: bool | None) -> tuple[Row | None, int]:
+    """Return the header, if there is one, and the index of the row where the data starts."""
+    data = [i for i, row in enumerate(rows[:200]) if shape.is_data(row)]
+    if wanted is False or not data:
+        return None, data[0] if data else len(rows)
+    # A few lines above the header, such as "Range,0,100", can look like data.
+    reach = data[3] if len(data) > 10 else data[0]
+    above = [i for i in range(reach) if shape.is_heading(rows[i])]
+    if not above:
+        first, *later = (rows[i] for i in data[:20])
+        return (first, data[0] + 1) if wanted or is_numbered(first, later) else (None, data[0])
+    wordy = [i for i in above if not any(map(is_number, rows[i].cells))]
+    named = [i for i in wordy if not is_units(rows[i])] or above[:1]
+    best = next(i for i in named if rows[i].cells == rows[named[-1]].cells)
+    start = best + 1
+    while is_units(rows[start]) and not any(map(is_number, rows[start].cells)):
+        start += 1
+    return rows[best], start
+
+
+def is_units(row: Row) -> bool:
+    cells = [cell for cell in row.cells if cell]
+    return 2 * sum(bool(UNIT.fullmatch(cell)) for cell in cells) > len(cells) != cells.count("-")
+
+
+def is_numbered(row: Row, later: list[Row]) -> bool:
+    """Say whether a row of numbers names the columns: years, or a count such as 0, 1, 2."""
+
+    def kind(row: Row) -> str | None:
+        numbers = list(filter(is_number, row.cells))
+        if len(numbers) < 2 or not all(map(str.isdecimal, numbers)):
+            return None
+        steps = {int(b) - int(a) for a, b in pairwise(numbers)}
+        if all(1900 <= int(number) < 2100 for number in numbers) and 0 not in steps:
+            return "years"
+        is_long = len(numbers) > 3 or (numbers[0] == "0" and (len(numbers) > 2 or has_fractions))
+        return "count" if len(steps) == 1 and min(steps) > 0 and is_long else None
+
+    has_fractions = not is_all_whole(later)
+    return kind(row) is not None and 5 * [*map(kind, later)].count(kind(row)) < len(later)
+
+
+def is_all_whole(rows: list[Row]) -> bool:
+    return all(c.lstrip("-").isdecimal() for row in rows for c in row.cells if is_number(c))
+
+
+def without_totals(body: list[Row], shape: Shape) -> list[Row]:
+    def title(row: Row) -> str:
+        return next(filter(None, row.cells))
+
+    while body and SUMMARY.fullmatch(title(body[-1])):
+        if sum(title(row) == title(body[-1]) for row in body) > len(body) / 5 + 1:
+            break  # an ordinary value of that column
+        body = body[:-1]
+    body = [row for row in body if not TOTAL.fullmatch(title(row))] or body
+    return body[:-1] if len(body) > 5 and ends_with_sums(body, shape) else body
+
+
+def ends_with_sums(body: list[Row], shape: Shape) -> bool:
+    """Say whether the last row holds the sums of the rest, with no word to say so."""
+
+    def is_sum(j: int, decimal: str) -> bool:
+        last = parse(body[-1].cells[j], decimal)
+        values = parse_all([row.cells[j] for row in body[:-1] if j < len(row.cells)], decimal)
+        others = list(filter(None, values))
+        return len(others) > 4 and math.isclose(sum(others), last or math.inf, rel_tol=1e-3)
+
+    filled = [j for j in shape.numeric if j < len(body[-1].cells) and body[-1].cells[j]]
+    return bool(filled) and all(is_sum(j, ".") or is_sum(j, ",") for j in filled)
+
+
+def column_names(heading: Row | None, body: list[Row], shape: Shape) -> list[str]:
+    names = list(heading.cells) if heading else [""] * shape.width
+    if names[0] == "#" and len(names) > shape.width:  # NumPy writes its header as a comment
+        del names[0]
+    elif heading and heading.slots == shape.width - 1 and has_row_names(body):
+        names.insert(0, "")  # R gives its row names no heading
+    elif heading and len(names) < shape.width <= heading.slots:
+        names += [""] * (shape.width - len(names))
     taken: set[str] = set()
-    names = [
-        unused(name or f"column {i + 1}", taken) for i, name in enumerate(names or [""] * width)
-    ]
-    lines, cell_rows = zip(*body)
-    columns = list(zip(*cell_rows))
-    return Table(names, list(lines), columns, delimiter, sorted([*skipped, *notes]), bool(heading))
+    return [unused(n.removeprefix("# ") or f"column {i}", taken) for i, n in enumerate(names, 1)]
 
 
-def read_text(path: Path) -> str:
-    if path.stat().st_size > MOST_BYTES:
-        raise too_large(f"{path.name} is over {MOST_BYTES // 2**20} MB")
-    content = path.read_bytes()
-    if content.count(b"\n") > MOST_LINES + 100:  # with room for a title and a header
-        raise too_large(f"{path.name} has over {MOST_LINES:,} rows")
-    match = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
-    if match is None or "\0" in str(match):
-        raise UserError(f"{path.name} is not a text file that can be read: save it as CSV UTF-8")
-    return str(match).lstrip("\ufeff").rstrip("\x1a")
+def has_row_names(body: list[Row]) -> bool:
+    firsts = [row.cells[0] for row in body]
+    if all(map(str.isdecimal, firsts)):
+        return all(int(a) < int(b) for a, b in pairwise(firsts))
+    return len(set(firsts)) == len(firsts) and not any(map(is_missing, firsts))
 
 
-def split(text: str, delimiter: str, most: int | None = None) -> list[Row]:
-    """Return the rows that are not blank, less stray spaces and trailing empty cells."""
-    reader = csv.reader(io.StringIO(text, newline=None), delimiter=delimiter, skipinitialspace=True)
-    rows, line, count = [], 1, 0
-    try:
-        for raw in islice(reader, most):
-            cells = [cell.strip() for cell in raw]
-            while cells and not cells[-1]:
-                cells.pop()
-            if reader.line_num - line > 20 or (
-                reader.line_num > line and swallows_rows(raw, delimiter)
-            ):
-                raise csv.Error("a quote that is never closed")
-            count += len(cells)
-            if len(cells) > MOST_COLUMNS or count > MOST_CELLS:
-                raise too_large(f"that is over {MOST_COLUMNS:,} columns or {MOST_CELLS:,} cells")
-            if cells:
-                rows.append((line, cells))
-            line = reader.line_num + 1
-    except csv.Error as error:
-        if most is None:
-            raise UserError(f"line {line} cannot be read: {error}") from None
-    return rows
-
-
-def swallows_rows(cells: list[str], delimiter: str) -> bool:
-    """Say whether a cell that spans lines holds what looks like another row of the table."""
-    later_lines = (line for cell in cells for line in cell.splitlines()[1:])
-    return any(sum(map(is_number, line.split(delimiter))) > 1 for line in later_lines)
-
-
-def find_delimiter(text: str) -> str:
-    """Return the delimiter that sets the most numbers apart."""
-
-    def numbers_found(delimiter: str) -> int:
-        rows = [cells for _, cells in split(text[:200_000], delimiter, most=60) if len(cells) > 1]
-        return sum(is_number(cell) for cells in rows for cell in cells[:50])
-
-    counts = {delimiter: numbers_found(delimiter) for delimiter in "\t;|,"}
-    best = max(counts, key=counts.__getitem__)
-    if counts[best] > 2 or numbers_found(" ") <= 2:
-        return best if counts[best] else ","
-    return " "
-
-
-def find_first_data_row(rows: list[Row]) -> int:
-    """Return the index of the first row that has numbers where the later rows have them."""
-    sample = [cells for _, cells in rows[:: len(rows) // 100 + 1] if any(map(is_number, cells))]
-    hits = Counter(j for cells in sample for j, cell in enumerate(cells) if is_number(cell))
-    numeric = [j for j, count in hits.items() if count > len(sample) / 2]
-
-    def is_data(cells: list[str]) -> bool:
-        there = [cells[j] for j in numeric if j < len(cells) and not is_missing(cells[j])]
-        return 2 * len(there) >= len(numeric) > 0 and all(map(is_number, there))
-
-    return next((i for i, (_, cells) in enumerate(rows) if is_data(cells)), len(rows))
-
-
-def find_header(rows: list[Row], start: int, wanted: bool | None) -> tuple[Row | None, int]:
-    """Return the header, if there is one, and the index of the first row after it."""
-    if start == len(rows) or wanted is False:
-        return None, start
-    width = max(sum(map(bool, cells)) for _, cells in rows[start : start + 20])
-
-    def names_in(i: int) -> int:
-        return len({cell for cell in rows[i][1] if not is_missing(cell) and not is_number(cell)})
-
-    full = [i for i in range(start) if sum(map(bool, rows[i][1])) >= max(width - 1, min(width, 2))]
-    if full and (best := max(reversed(full), key=names_in)) is not None and names_in(best):
-        # Rows between the header and the first clean row are data too, unless they are units.
-        first = next(i for i in range(best + 1, start + 1) if not is_note(rows[i][1], width))
-        return rows[best], first
-    if wanted or is_numbered_header(rows[start][1], [cells for _, cells in rows[start + 1 :][:20]]):
-        return rows[start], start + 1
-    return None, start
-
-
-def is_numbered_header(cells: list[str], later: list[list[str]]) -> bool:
-    """Say whether a row is 0, 1, 2, ... or a run of years, above values of another kind."""
-    numbers = [cell for cell in cells if is_number(cell)]
-    if len(numbers) < 2 or not all(map(str.isdecimal, numbers)):
-        return False
-    values = [cell for row in later for cell in row if is_number(cell)]
-    steps = {int(b) - int(a) for a, b in pairwise(numbers)}
-    if all(map(is_year, numbers)):
-        return len(steps) == 1 and 2 * sum(map(is_year, values)) < len(values)
-    fractions = sum(not value.lstrip("-").isdecimal() for value in values)
-    return steps == {1} and numbers[0] == "0" and 4 * fractions > len(values)
-
-
-def is_year(cell: str) -> bool:
-    return bool(re.fullmatch(r"(19|20)\d\d", cell))
-
-
-def is_note(cells: list[str], width: int) -> bool:
-    """Say whether a row is a comment, a footnote or units, rather than data with gaps."""
-    if cells[0].startswith("#") and len(cells) < width:
-        return True
-    return width > 1 and not any(is_number(cell) or (cell and is_missing(cell)) for cell in cells)
-
-
-def is_total(cells: list[str], above: list[Row]) -> bool:
-    marks = [cell for cell in cells if TOTAL.fullmatch(cell)]
-    return bool(marks) and not any(marks[0] in row for _, row in above)
-
-
-def looks_split(body: list[Row]) -> bool:
-    """Say whether two columns might be one, of numbers with decimal commas."""
-    return all(cell.lstrip("-").isdecimal() for _, cells in body for cell in cells)
+def fitted(row: Row, width: int, delimiter: str) -> list[str]:
+    cells = row.cells
+    if len(cells) > width and delimiter == "\t":  # tabs doubled to line the columns up
+        cells = [cell for cell in cells if cell] if len(cells) - cells.count("") == width else cells
+    if len(cells) > width:
+        cause = f"is a {delimiter!r} unquoted?"
+        raise UserError(f"line {row.line} has {len(cells)} cells, not {width}: {cause}")
+    return cells + [""] * (width - len(cells))

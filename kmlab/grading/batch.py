@@ -57,7 +57,7 @@ class Gradebook:
 def grade_all(submissions: list[Submission], gradebook: Gradebook, seed: int) -> list[Marks]:
     gradebook.open(submissions)
     pool = ThreadPoolExecutor(min(8, process.cores()))
-    jobs = {pool.submit(mark, submission, seed): submission for submission in submissions}
+    jobs = {pool.submit(mark, submission.files, seed): submission for submission in submissions}
     try:
         with progress_bar(len(jobs)) as advance:
             for done, job in enumerate(as_completed(jobs), start=1):

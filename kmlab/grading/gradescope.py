@@ -8,7 +8,6 @@ from pathlib import Path
 
 from kmlab import course
 from kmlab.grading.marks import WORTH, Marks, mark
-from kmlab.grading.submissions import Submission
 from kmlab.grading.uploads import in_folder
 
 
@@ -18,7 +17,7 @@ def autograder(seed: int) -> bytes:
     files = {
         "setup.sh": course.template("setup.sh"),
         "run_autograder": course.template("run_autograder"),
-        "requirements.txt": course.read("requirements.txt") + "psutil\n",
+        "requirements.txt": course.read("requirements.txt") + "charset-normalizer\npsutil\n",
         "seed": str(seed),
         **{f"kmlab/_course/{name}": course.read(name) for name in ("solution.py", "test_lab.py")},
         **{p.relative_to(course.PACKAGE.parent).as_posix(): p.read_text("utf-8") for p in code},
@@ -54,6 +53,5 @@ def results(marks: Marks) -> dict[str, object]:
 
 if __name__ == "__main__":
     folder = Path("submission")
-    files = sorted(in_folder(folder), key=lambda file: len(file.parts)) if folder.is_dir() else []
-    marks = mark(Submission("student", files), seed=int(sys.argv[1]))
+    marks = mark(list(in_folder(folder)) if folder.is_dir() else [], seed=int(sys.argv[1]))
     Path("results/results.json").write_text(json.dumps(results(marks), indent=2))

@@ -1,55 +1,42 @@
-"""Keeps a submission to the standard library, at the cost of only the functions that stray.
+"""Loads a submission with nothing but the standard library to import.
 
-Any other import succeeds, whether or not the package is installed, but gives a stand-in
-that fails when a function uses it. So a leftover `import numpy` costs nothing.
+A top-level statement that fails is skipped, since it may fail only here: a banned import,
+a plot, or a trial on a data file. So only the functions that rely on it lose their marks.
 """
 
+import __future__
+
+import ast
 import sys
-from importlib.abc import Loader, MetaPathFinder
-from importlib.machinery import ModuleSpec
+from importlib.machinery import ModuleSpec, SourceFileLoader
+from importlib.util import spec_from_file_location
+from pathlib import Path
 from types import ModuleType
-from typing import Any
 
-from kmlab.course import CORE
-
-RULE = "earns no marks: use your own code and the standard library"
-loading = True
+skipped: list[str] = []
 
 
-class StandIn(ModuleType):
-    """A banned module, or anything taken from one."""
-
-    def __getattr__(self, name: str) -> Any:
-        if name == "__all__":
-            return CORE.steps if self.__name__ == "solution" else []
-        if name.startswith("__"):
-            raise AttributeError(name)
-        return StandIn(self.__name__)
-
-    def use(self, *_: object, **__: object) -> "StandIn":
-        if loading:  # as in a type annotation, or a plot at the foot of the file
-            return self
-        raise ImportError(f"relying on {self.__name__.partition('.')[0]} {RULE}")
-
-    __call__ = __getitem__ = __or__ = __ror__ = __neg__ = __float__ = use
-    __lt__ = __le__ = __gt__ = __ge__ = __add__ = __radd__ = __mul__ = __rmul__ = use
-
-    def __iter__(self) -> Any:
-        raise ImportError(f"relying on {self.__name__.partition('.')[0]} {RULE}")
-
-
-class Fence(MetaPathFinder, Loader):
-    def find_spec(self, fullname: str, *_: object) -> ModuleSpec | None:
-        package = fullname.partition(".")[0]
-        if package in sys.stdlib_module_names or package == "lab" or package.startswith("_"):
-            return None
-        return ModuleSpec(fullname, self, is_package=True)
-
-    def create_module(self, spec: ModuleSpec) -> ModuleType:
-        return StandIn(spec.name)
-
+class ForgivingLoader(SourceFileLoader):
     def exec_module(self, module: ModuleType) -> None:
-        pass
+        statements = ast.parse(self.get_data(self.path), self.path).body
+        lazy_annotations = __future__.annotations.compiler_flag  # np.ndarray in one is harmless
+        for statement in statements:
+            code = compile(ast.Module([statement], []), self.path, "exec", lazy_annotations)
+            try:
+                exec(code, vars(module))
+            except Exception as error:
+                skipped.append(f"line {statement.lineno} ({type(error).__name__}: {error!s:.150})")
+
+
+class Fence:
+    def find_spec(self, name: str, *_: object) -> ModuleSpec | None:
+        if name == "lab":
+            path = str(Path("lab.py").resolve())
+            return spec_from_file_location(name, path, loader=ForgivingLoader(name, path))
+        package = name.partition(".")[0]
+        if package in sys.stdlib_module_names or package.startswith("_"):
+            return None
+        raise ImportError(f"relying on {package} earns no marks: only the standard library counts")
 
 
 def allow_only_the_standard_library() -> None:
@@ -57,8 +44,3 @@ def allow_only_the_standard_library() -> None:
         if name.partition(".")[0] in ("solution", "kmlab", "numpy", "scipy", "sklearn"):
             del sys.modules[name]
     sys.meta_path.insert(0, Fence())
-
-
-def refuse_calls() -> None:
-    global loading
-    loading = False

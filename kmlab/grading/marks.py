@@ -4,7 +4,8 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from kmlab import UserError
-from kmlab.grading.submissions import Submission
+from kmlab.grading import work
+from kmlab.grading.uploads import Upload
 from kmlab.runner import Verdict, judge_source
 from kmlab.terminal import printable_lines
 
@@ -64,19 +65,22 @@ def cause(verdict: Verdict) -> str:
     """Return why a step lost its marks, in one line."""
     if verdict.status == "unwritten":
         return "not written"
-    if " has no " in (first := verdict.message.partition("\n")[0]):
-        return first.partition(". ")[0]
+    if verdict.message.startswith("lab has no "):
+        return "not defined"
     return [*verdict.lines("why"), *verdict.lines("raised"), "a wrong result"][0]
 
 
-def mark(submission: Submission, seed: int) -> Marks:
-    remarks = ["late"] * submission.late
+def mark(files: list[Upload], seed: int) -> Marks:
     try:
-        source, notes = submission.read()
+        file, remarks = work.choose(files)
+        code, notes = work.code_of(file)
     except UserError as error:
-        return Marks(dict.fromkeys(WORTH, Verdict("unloadable")), [*remarks, str(error)])
-    verdicts = judge_source(source, seed)
-    first = next(iter(verdicts.values()))
+        return Marks(dict.fromkeys(WORTH, Verdict("unloadable")), [str(error)])
+    remarks += notes + ["late"] * file.late
+    verdicts = judge_source(code.encode(errors="replace"), seed)
+    first = verdicts["kmeans_pp_init"]
     if first.status == "unloadable":
-        notes.append(" at ".join([f"could not be loaded: {cause(first)}", *first.lines("at")[-1:]]))
-    return Marks(verdicts, remarks + notes)
+        remarks.append(f"could not be loaded: {first.crash}")
+    elif skipped := max(verdict.skipped for verdict in verdicts.values()):
+        remarks.append(f"skipped top-level {skipped}")
+    return Marks(verdicts, remarks)

@@ -95,6 +95,7 @@ BY_STEP: dict[str, list[tuple[str, ...]]] = {
     "randomized_pca": [
         ("The total is that of the small fit.", "small.explained_variance, total_variance)",
          "small.explained_variance, small.total_variance)", "small basis"),
+        ("It multiplies once too seldom.", "(n_iter + 1)", "max(1, n_iter)"),
         ("The random vectors are never multiplied.", "(n_iter + 1)", "1"),
         ("The components stay in the basis's coordinates.", "(mean, components,", "(mean, small.components,"),
     ],
@@ -131,6 +132,7 @@ BY_STEP: dict[str, list[tuple[str, ...]]] = {
     "elkan_kmeans": [
         ("The bounds are never lowered.", "drift * (1 + 1e-9)", "0"),
         ("The bounds are lowered by the shortest move.", "drift += max(", "drift += min("),
+        ("A point right on its bound keeps its label.", "d + lowered >= bounds", "d + drift > bounds"),
         ("Every point is measured in full.", "if d + lowered >= bounds[i]", "if True"),
     ],
     "minibatch_step": [
@@ -139,6 +141,7 @@ BY_STEP: dict[str, list[tuple[str, ...]]] = {
         ("The counts do not build up.", "count + len(cluster)", "len(cluster)"),
     ],
     "minibatch_kmeans": [
+        ("The counts are not kept from batch to batch.", "centroids, counts = minibatch", "centroids, _ = minibatch"),
         ("Every batch is the same.", "rng.choices(points, k=batch_size)", "points[:batch_size]"),
         ("The seed is ignored.", "rng = random.Random(seed)\n", "rng = random.Random(0)\n"),
     ],

@@ -209,6 +209,8 @@ BY_STEP: dict[str, list[tuple[str, ...]]] = {
          "else (b - a) / max(a, b)", "else (b - a) / max(a, b, 1e-12)"),
         ("It divides by b alone.", "else (b - a) / max(a, b)", "else (b - a) / b"),
         ("Negative scores are cut off at 0.", "else (b - a) /", "else max(0, b - a) /"),
+        ("A point excludes itself by identity, which drops a row that is listed twice.",
+         "(len(own) - 1)", "max(1, sum(other is not point for other in own))", "duplicate was skipped"),
         ("The sign is the wrong way round.", "else (b - a) /", "else (a - b) /"),
         ("Each cluster counts the same, whatever its size.",
          "sum(map(silhouette, points, labels)) / len(points)",

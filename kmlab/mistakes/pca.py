@@ -26,7 +26,7 @@ BY_STEP: dict[str, list[tuple[str, ...]]] = {
     "covariance_matrix": [
         ("It divides by n.", "/ (n - 1)", "/ n", "3/4"),
         ("It does not divide at all.", " / (n - 1)", ""),
-        ("Brackets are missing: it divides by n and then subtracts 1.", "/ (n - 1)", "/ n - 1"),
+        ("Brackets are missing: it divides by n and then subtracts 1.", "/ (n - 1)", "/ n - 1", "brackets"),
         ("It divides by d - 1.", "/ (n - 1)", "/ max(1, d - 1)"),
         ("[[0] * d] * d makes d names for one row.",
          "[[0.0] * d for _ in range(d)]", "[[0.0] * d] * d", "one list"),
@@ -69,7 +69,8 @@ BY_STEP: dict[str, list[tuple[str, ...]]] = {
         ("The tolerance is absolute, so it depends on the units.", "tol * norm(w)", "tol"),
         ("tol is ignored.", "tol * norm(w)", "1e-12 * norm(w)"),
         ("max_iter is ignored.", "range(max_iter)", "range(10_000)"),
-        ("It returns Av, which is not of length 1.", "eigenvalue, fix_sign(v)", "eigenvalue, fix_sign(w)"),
+        ("It returns Av, which is not of length 1.", "eigenvalue, fix_sign(v)", "eigenvalue, fix_sign(w)",
+         "That is Av"),
         ("It returns the pair the wrong way round.",
          "eigenvalue, fix_sign(v)", "fix_sign(v), eigenvalue", "eigenvalue comes first"),
         ("It never normalises.", "v = normalize(w)", "v = w"),
