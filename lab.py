@@ -407,28 +407,28 @@ def next_component(
     if trace(matrix) <= 1e-14 * total_variance:  # only rounding noise is left
         return 0.0, fix_sign(orthonormalize(start_vector(matrix, 0), components))
     # One more step, or an error in a large component would swamp a small variance.
-    direction = mat_vec(matrix, leading_direction(matrix))
+    direction = mat_vec(matrix, leading_direction(matrix, seed=len(components)))
     component = fix_sign(orthonormalize(direction, components))
     return max(0.0, dot(component, mat_vec(matrix, component))), component
 
 
-def leading_direction(matrix: Matrix) -> Vector:
+def leading_direction(matrix: Matrix, seed: int) -> Vector:
     """Return the top eigenvector of a covariance, however close the runner-up is.
 
     A² has the eigenvectors of A with wider gaps: it halves the steps needed, and
     costs d/2 steps to form. So square at once where that pays, and after a stall.
     """
     d = len(matrix)
-    for _ in range(64):  # by A^(2^64), any gap that floats can hold has opened
+    for squarings in range(200):  # 40 are enough to open any one gap that matters
         size = norm([norm(row) for row in matrix])
-        rivals = (trace(matrix) / size) ** 2  # roughly, how many eigenvalues are large
-        if 25 * (rivals - 1) < d:
+        rivals = (trace(matrix) / size) ** 2 - 1  # roughly, how many are near the largest
+        if 25 * rivals < d or squarings > 5:  # squaring never parts an exact tie
             with suppress(ConvergenceError):
-                return power_iteration(matrix, max_iter=50 + 2 * d)[1]
+                return power_iteration(matrix, seed=seed, max_iter=50 + 2 * d)[1]
         rows = [[x / size for x in row] for row in matrix]
         lower = [mat_vec(rows[: i + 1], row) for i, row in enumerate(rows)]
         matrix = [row + [below[i] for below in lower[i + 1 :]] for i, row in enumerate(lower)]
-    return power_iteration(matrix)[1]
+    return power_iteration(matrix, seed=seed)[1]
 
 
 # ---- Given: the input checks, which each step already calls -------------------------
@@ -518,9 +518,11 @@ def check_k(points: Points, k: int) -> Points:
     check_count(k, "k")
     distinct = set()
     for point in points:
-        distinct.add(tuple(map(float, point)))
+        distinct.add(tuple([x + 1e-140 for x in point]))  # merges what squares cannot tell apart
         if len(distinct) == k:
             return points
+    if len(set(map(tuple, points))) >= k:
+        raise ValueError("the points are so close together that squares underflow: rescale them")
     raise ValueError(f"k is {k}, but the number of distinct points is only {len(distinct)}")
 
 
@@ -538,12 +540,13 @@ def check_one_label_each(points: Points, labels: Sequence[Item]) -> list[Item]:
 
 def check_labels(points: Points, labels: Sequence[int], k: int) -> tuple[Points, list[int]]:
     labels = check_one_label_each(points, labels)
-    valid = {j: j for j in range(k)}
-    try:
-        return points, [valid[label] for label in labels]
-    except (KeyError, TypeError):
-        i = next(i for i, label in enumerate(labels) if label not in range(k))
-        raise ValueError(f"row {i} has label {labels[i]!r}: labels run from 0 to {k - 1}") from None
+    with suppress(TypeError):  # all at once, for speed
+        if set(labels) <= set(range(k)) and type(sum(labels)) is int:
+            return points, labels
+    for i, label in enumerate(labels):
+        if label not in range(k):
+            raise ValueError(f"row {i} has label {label!r}: labels run from 0 to {k - 1}")
+    return points, list(map(int, labels))
 
 
 def check_clustering(

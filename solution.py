@@ -37,11 +37,10 @@ def kmeans_pp_init(points: Points, k: int, rng: random.Random) -> list[list[floa
     """
     points = check_k(points, k)
     centroids = [rng.choice(points)]
-    nearest = [math.inf] * len(points)
+    weights = [math.inf] * len(points)
     while len(centroids) < k:
-        latest = map(math.dist, points, repeat(centroids[-1]))
-        nearest = [new if new < old else old for new, old in zip(latest, nearest)]
-        weights = [d * d for d in normalize(nearest)]  # same odds, and no underflow
+        to_latest = map(math.dist, points, repeat(centroids[-1]))
+        weights = [d * d if d * d < weight else weight for d, weight in zip(to_latest, weights)]
         centroids += rng.choices(points, weights)
     return [list(map(float, centroid)) for centroid in centroids]
 
@@ -145,7 +144,7 @@ def kmeans(
     history = [inertia(points, labels, centroids)]
     for _ in range(max_iter):
         previous, centroids = centroids, update_centroids(points, labels, k)
-        if centroids == previous:  # so the labels and the inertia stay as they are
+        if max(map(math.dist, centroids, previous)) == 0:  # nothing moved, so nothing changes
             return KMeansResult(centroids, labels, [*history, history[-1]], converged=True)
         labels = assign_clusters(points, centroids)
         history.append(inertia(points, labels, centroids))
@@ -462,28 +461,28 @@ def next_component(
     if trace(matrix) <= 1e-14 * total_variance:  # only rounding noise is left
         return 0.0, fix_sign(orthonormalize(start_vector(matrix, 0), components))
     # One more step, or an error in a large component would swamp a small variance.
-    direction = mat_vec(matrix, leading_direction(matrix))
+    direction = mat_vec(matrix, leading_direction(matrix, seed=len(components)))
     component = fix_sign(orthonormalize(direction, components))
     return max(0.0, dot(component, mat_vec(matrix, component))), component
 
 
-def leading_direction(matrix: Matrix) -> Vector:
+def leading_direction(matrix: Matrix, seed: int) -> Vector:
     """Return the top eigenvector of a covariance, however close the runner-up is.
 
     A² has the eigenvectors of A with wider gaps: it halves the steps needed, and
     costs d/2 steps to form. So square at once where that pays, and after a stall.
     """
     d = len(matrix)
-    for _ in range(64):  # by A^(2^64), any gap that floats can hold has opened
+    for squarings in range(200):  # 40 are enough to open any one gap that matters
         size = norm([norm(row) for row in matrix])
-        rivals = (trace(matrix) / size) ** 2  # roughly, how many eigenvalues are large
-        if 25 * (rivals - 1) < d:
+        rivals = (trace(matrix) / size) ** 2 - 1  # roughly, how many are near the largest
+        if 25 * rivals < d or squarings > 5:  # squaring never parts an exact tie
             with suppress(ConvergenceError):
-                return power_iteration(matrix, max_iter=50 + 2 * d)[1]
+                return power_iteration(matrix, seed=seed, max_iter=50 + 2 * d)[1]
         rows = [[x / size for x in row] for row in matrix]
         lower = [mat_vec(rows[: i + 1], row) for i, row in enumerate(rows)]
         matrix = [row + [below[i] for below in lower[i + 1 :]] for i, row in enumerate(lower)]
-    return power_iteration(matrix)[1]
+    return power_iteration(matrix, seed=seed)[1]
 
 
 # ---- Given: the input checks, which each step already calls -------------------------
@@ -573,9 +572,11 @@ def check_k(points: Points, k: int) -> Points:
     check_count(k, "k")
     distinct = set()
     for point in points:
-        distinct.add(tuple(map(float, point)))
+        distinct.add(tuple([x + 1e-140 for x in point]))  # merges what squares cannot tell apart
         if len(distinct) == k:
             return points
+    if len(set(map(tuple, points))) >= k:
+        raise ValueError("the points are so close together that squares underflow: rescale them")
     raise ValueError(f"k is {k}, but the number of distinct points is only {len(distinct)}")
 
 
@@ -593,12 +594,13 @@ def check_one_label_each(points: Points, labels: Sequence[Item]) -> list[Item]:
 
 def check_labels(points: Points, labels: Sequence[int], k: int) -> tuple[Points, list[int]]:
     labels = check_one_label_each(points, labels)
-    valid = {j: j for j in range(k)}
-    try:
-        return points, [valid[label] for label in labels]
-    except (KeyError, TypeError):
-        i = next(i for i, label in enumerate(labels) if label not in range(k))
-        raise ValueError(f"row {i} has label {labels[i]!r}: labels run from 0 to {k - 1}") from None
+    with suppress(TypeError):  # all at once, for speed
+        if set(labels) <= set(range(k)) and type(sum(labels)) is int:
+            return points, labels
+    for i, label in enumerate(labels):
+        if label not in range(k):
+            raise ValueError(f"row {i} has label {label!r}: labels run from 0 to {k - 1}")
+    return points, list(map(int, labels))
 
 
 def check_clustering(

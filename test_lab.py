@@ -72,29 +72,22 @@ class TestKMeans:
                 call.check(reached == groups, "one pick from each far-apart group")
 
     def test_kmeans_pp_init_draws_by_squared_distance(self):
-        lab.expect_odds(
-            [[3], [3], [0], [1]], 1, [0.5, 0.25, 0.25],
-            mistakes={"The first pick is always row 0, but it should be drawn too.": [1, 0, 0]},
-        )
-        lab.expect_odds(
-            [[0, 0, 0]] * 2 + [[0, 0, 4]] * 3 + [[6, 6, -3]], 2,
-            [0.4893, 0.7393, 0.7714],
-            mistakes={
-                "These odds come from plain distances. The weight is D squared.":
-                    [0.603, 0.798, 0.599],
-                "The farthest point always wins. It should only be the likeliest.":
-                    [0.3333, 0.6667, 1],
-                "These odds come from a uniform draw. Far points should be likelier.":
-                    [0.733, 0.85, 0.417],
-            },
-        )
-        lab.expect_odds(
-            line([1, 2, 3, 8, 16]), 3, [0.4112, 0.3473, 0.3347, 0.9208, 0.9859],
-            mistakes={
-                "These odds come from the latest pick alone. D is to the nearest of all picks.":
-                    [0.556, 0.496, 0.455, 0.544, 0.948],
-            },
-        )
+        lab.expect_odds([[3], [3], [0], [1]], 1, [0.5, 0.25, 0.25], mistakes={
+            "The first pick is always row 0, but it should be drawn too.": [[1, 0, 0]],
+        })
+        points = [[0, 0, 0]] * 2 + [[0, 0, 4]] * 3 + [[6, 6, -3]]
+        lab.expect_odds(points, 2, [0.4893, 0.7393, 0.7714], mistakes={
+            "These odds come from plain distances. The weight is D squared.": [[0.6, 0.8, 0.6]],
+            "The farthest point always wins. It should only be the likeliest.": [[0.33, 0.67, 1]],
+            "These odds come from a uniform draw. Far points should be likelier.":
+                [[0.73, 0.85, 0.42], [0.6, 0.8, 0.33], [0.56, 0.75, 0.31]],
+        })
+        odds = [0.4112, 0.3473, 0.3347, 0.9208, 0.9859]
+        lab.expect_odds(line([1, 2, 3, 8, 16]), 3, odds, mistakes={
+            "These odds come from the latest pick alone. D is to the nearest of all picks.":
+                [[0.556, 0.496, 0.455, 0.544, 0.948], [0.495, 0.442, 0.403, 0.389, 0.919]],
+        })
+        lab.expect_odds(line([0, 0, 1, -1]), 2, [2 / 3, 2 / 3, 2 / 3], mistakes={})
 
     def test_assign_clusters_finds_the_nearest_centroid(self):
         points = [[-6, -1, 0], [-2, -3, 4], [-1, -4, -3], [1, -3, 2], [-1, -5, 4], [-6, -6, 2]]
@@ -130,8 +123,9 @@ class TestKMeans:
         labels = [2, 0, 2, 1, 2, 0]
         means = [[6.5, 5.5, 4.5], [-3, 4, 0], [2 / 3, 2 / 3, 5 / 3]]
         lab.update_centroids(points, labels, 3).expect(means, mistakes={
-            "Every centroid is the same. Do the clusters share one list?":
-                lambda got: got == [got[0]] * 3 and len(got[0]) == 3 and got[0] not in means,
+            "Each centroid comes from the sum of all points. Do the clusters share one list?":
+                lambda got: [close([12 * x / c[0] for x in c], [12, 17, 14]) for c in got]
+                == [True] * 3,
             "The fractions are gone, as in integer division.": [[6, 5, 4], [-3, 4, 0], [0, 0, 1]],
             "The means are rounded. Keep every digit.":
                 lambda got: any(got == [[round(x, n) for x in m] for m in means] for n in range(9)),
@@ -141,7 +135,7 @@ class TestKMeans:
         })
         for unit in (TINY, HUGE):
             lab.update_centroids(scaled(points, unit), labels, 3).expect(scaled(means, unit), UNITS)
-        lab.update_centroids(((1,), (2,), (6,)), (0, 0, 0), 1).expect([[3]])
+        lab.update_centroids(((1,), (2,), (6,)), (0, 0, 0), 1).expect([[3]], within=1e-13)
         lab.update_centroids([[-1], [1], [9]], [0, 0, 1], 2).expect([[0], [9]])
         lab.update_centroids(line(range(260)), list(range(260)), 260).expect(line(range(260)))
 
@@ -149,7 +143,8 @@ class TestKMeans:
         lab.update_centroids(line([1, 9, 2]), [0, 0, 0], 2).expect([[4], [9]], mistakes={
             "The empty cluster was dropped. There are always k centroids.": [[4]],
             "The empty cluster went to the origin, not onto a data point.": [[4], [0]],
-            "An empty cluster has no mean, so it needs its own rule.": ZeroDivisionError,
+            "An empty cluster has no mean, so it needs its own rule.": (ZeroDivisionError, IndexError),
+            "The empty cluster has no centroid. Move it onto a data point.": [[4], []],
         })
         for unit in (1, TINY, HUGE):
             lab.update_centroids(line([0, 1, 2, 16, 17, 6], unit), [0] * 6, 3).expect(
@@ -175,6 +170,7 @@ class TestKMeans:
         lab.inertia(points, labels, centroids).expect(63, mistakes={
             "That is the sum of the plain distances. Square each one.": 15,
             "That is the mean. Inertia is a sum.": 63 / 5,
+            "That is the square root of the inertia.": 63**0.5,
             "That is the square of the sum, not the sum of the squares.": 225,
         })
         for unit in (TINY, HUGE):
@@ -210,13 +206,21 @@ class TestKMeans:
         any_move = "any move, however small, means another round"
         for init in ([[0, 0], [9, 9]], [[9, 9], [0, 2]], [[1e-3, 1], [9, 9]]):
             expect_rounds(lab.kmeans([[0, 0], [0, 2], [9, 9]], 2, init=init), 2, any_move)
+        points = [[0, 0, x, -x] for x in xs]
+        expect_rounds(lab.kmeans(points, 2, init=points[:2]), 4, any_move)
         expect_rounds(lab.kmeans([[1], [9]], 2, init=[[1 + 1e-12], [9]]), 2, any_move)
         expect_rounds(lab.kmeans(line([*xs, 99e6, 101e6]), 3, init=line([1, 0, 1e8])), 4, any_move)
-        lab.kmeans(line([0, 2]), 1, init=[[1]]).expect_fields(inertia_history=[2, 2])
+        lab.kmeans(line([0, 2]), 1, init=[[1]]).field("inertia_history").expect([2, 2], mistakes={
+            "Round 1 moved nothing, yet another was played. Are the old and new centroids "
+            "compared? A list never equals a tuple, even of the same numbers.": [2, 2, 2],
+        })
 
     def test_kmeans_stops_at_max_iter(self):
         call = lab.kmeans(line([0, 2, 3, 10]), 2, init=[[0], [2]], max_iter=1)
-        expect_rounds(call, 1, "max_iter is 1")
+        expect_rounds(call, 1, "max_iter is 1", mistakes={
+            "The rounds went on past max_iter.":
+                lambda got: len(got) > 2 and close(got[:2], [65, 33]),
+        })
         call.field("labels").expect([0, 0, 1, 1], "nearest to the centroids 0 and 5", mistakes={
             "Those labels are older than the centroids. Assign after each update.": [0, 1, 1, 1],
         })
@@ -227,6 +231,10 @@ class TestKMeans:
             call.field("converged").expect(converged, "round 4 is the first that moves nothing")
             expect_rounds(call, min(max_iter, 4), "until max_iter, or until nothing moves")
 
+        call = lab.kmeans(line([0, 2, 3, 10]), 2, init=[[0], [2]], max_iter=0)
+        if not call.error:  # refusing max_iter=0 is fine too
+            expect_rounds(call, 0, "max_iter is 0")
+
         slope = line([i / math.sqrt(149.4**2 - i**2) for i in range(-149, 150)])  # a slow descent
         expect_rounds(lab.kmeans(slope, 2, init=slope[:2]), 104, "max_iter is 300 by default")
 
@@ -234,6 +242,7 @@ class TestKMeans:
         points, seeds = blobs([[0, 0, 0]], [24]), [1, 2, 3, 0]
         calls = [lab.kmeans(points, 5, seed=seed, max_iter=1) for seed in seeds]
         runs = [call.field("centroids").value(5, 3) for call in calls]
+        again = lab.kmeans(points, 5, seed=1, max_iter=1)
         for seed, call, run in zip(seeds, calls, runs):
             start = lab.kmeans_pp_init(points, 5, Rng(seed)).value(5, 3)
             from_start = lab.kmeans(points, 5, seed=9, init=start, max_iter=1)
@@ -242,6 +251,8 @@ class TestKMeans:
                 f"as with init=kmeans_pp_init(points, 5, Random({seed}))",
                 mistakes={
                     "Every seed gives the same run: the seed is ignored.": runs == [run] * 4,
+                    "The same seed gives different runs: the seed is ignored.":
+                        seed == 1 and again.field("centroids").value(5, 3) != run,
                     "Other seeds work, but 0 is lost. Python counts 0 as false.": seed == 0,
                 },
             )
@@ -284,6 +295,7 @@ class TestKMeans:
         for names in ([-1, 70, 0], ["oak", "elm", ""], [1, "1", None], [(0, 1), (0, 2), 0.5]):
             call = lab.silhouette_score(points, [names[j] for j in labels])
             call.expect(score, "labels are names, not indices")
+        lab.silhouette_score(points, [f"no. {j}" for j in labels]).expect(score, "equal names")
 
     def test_silhouette_score_handles_singletons_and_duplicates(self):
         lab.silhouette_score(line([0, 2, 10]), [0, 0, 1]).expect(1.55 / 3, mistakes={
@@ -301,6 +313,8 @@ class TestKMeans:
         lab.silhouette_score(line([3, 3, 3, 3, 8, 8]), [0, 0, 1, 1, 2, 2]).expect(1 / 3)
         lab.silhouette_score(line([0, 4, 2, 2]), [0, 0, 1, 2]).expect(-0.25)
         lab.silhouette_score(line([2, 1, 3, 2]), [0, 0, 0, 1]).expect(-5 / 12)
+        lab.silhouette_score(line([0, 2, 3, 10, 12]), [0, 0, 1, 2, 2]).expect(167 / 630)
+        lab.silhouette_score(line([0, 1, 5, 5, 11]), [0, 0, 1, 1, 1]).expect(39 / 70)
         lab.silhouette_score(line([0, 4, 9]), [0, 1, 2]).expect(0)
         many = [0] * 129 + [5] * 129 + [99]
         lab.silhouette_score(line(many), many).expect(258 / 259)
@@ -338,7 +352,7 @@ class TestPCA:
             "Every entry is 3/4 of what it should be. With 4 points, what does a *sample* "
             "covariance divide by?": scaled(sums, 1 / 4),
             "That divides by n and then subtracts 1. Mind the brackets.": [[1.5, -1.5], [-1.5, 0]],
-            "Every row is the same. Are the rows one list, repeated?":
+            "Every row is the same: they are one list, repeated, or the row index is not used.":
                 lambda got: len(got) == 2 and got[0] == got[1] and len(set(got[0])) == 2,
             "That has a row for each point. A covariance has one for each feature.":
                 lambda got: len(got) == len(got[0]) == 4,
@@ -375,16 +389,17 @@ class TestPCA:
             call = lab.power_iteration([[2, 0], [0, -5]], seed=seed)
             call.part(0, "eigenvalue").expect(-5, mistakes={
                 "The eigenvalue lost its sign. A length is never negative, but it can be.": 5,
-                "It works for 5 but not -5, where v flips at every step. Does your stopping "
-                "rule allow for that?": RuntimeError,
+                "It works for 5 but not -5, where v flips at every step. Do the eigenvalue "
+                "and the stopping rule both allow for that?": RuntimeError,
             })
             call.part(1, "eigenvector").expect([0, 1])
         lab.power_iteration([[-3]]).expect([-3, [1]])
 
         call = lab.power_iteration([[0, 0], [0, 0]])
         call.part(0, "eigenvalue").expect(0, mistakes={
-            "Av is the zero vector here, which has no direction. Test for the answer before "
-            "you divide by its length.": (ZeroDivisionError, ValueError),
+            "Av is the zero vector here, which has no direction. The stopping test must come "
+            "before any division by its length, and must accept 0 <= 0.":
+                (ZeroDivisionError, ValueError),
         })
         v = call.part(1, "eigenvector")
         v.check(close(norm(v.value(2)), 1), "any vector of length 1")
@@ -428,6 +443,8 @@ class TestPCA:
                 lambda got: any(close(got, wrong) for wrong in (
                     [[16, -20], [-6, 9]], [[16, -6], [-20, 9]], [[16, 12], [12, 9]]
                 )),
+            "That uses v dot v, which is one number. The outer product is a matrix.":
+                [[-16, -38], [-38, -9]],
             "The eigenpair was added, not taken out.": [[52, 36], [36, 73]],
         })
         rest = scaled([[39, 18, -12], [18, 24, 18], [-12, 18, 39]], 1 / 17)
@@ -449,7 +466,7 @@ class TestPCA:
         call = lab.fit_pca(CROSS, 2)
         call.field("explained_variance").expect([176.4, 78.4], "in descending order", mistakes={
             "The first is right but not the second. Was the first deflated out of the matrix?":
-                lambda got: len(got) == 2 and close(got[0], 176.4),
+                lambda got: len(got) == 2 and close(got[0], 176.4) and 0 <= got[1] < 177,
         })
         call.field("total_variance").expect(274.4, mistakes={
             "That is the variance kept. The total includes what was left out.": 254.8,
@@ -462,10 +479,9 @@ class TestPCA:
                 total_variance=274.4 * unit**2,
             )
         lab.fit_pca(shifted(CROSS, 1e9), 1).field("explained_variance").expect([176.4], within=1e-4)
-        call = lab.fit_pca([[0, 2000], [0, -2000], [1, 0], [-1, 0]], 2)
-        call.field("explained_variance").expect([8e6 / 3, 2 / 3], within=1e-4)
-        arms = [[x * (i == j) for j in range(5)] for i, x in enumerate([3, 15, 6, 12, 9])]
-        call = lab.fit_pca(arms + scaled(arms, -1), 4)
+        call = lab.fit_pca([[0, 4e4], [0, -4e4], [1, 0], [-1, 0]], 2)
+        call.field("explained_variance").expect([32e8 / 3, 2 / 3], within=1e-2)
+        call = lab.fit_pca(cross([3, 15, 6, 12, 9]), 4)
         call.expect_fields(explained_variance=[50, 32, 18, 8], total_variance=110)
         lab.fit_pca(line([1, 2, 6]), 1).expect_fields(components=[[1]], total_variance=7)
 
@@ -474,7 +490,9 @@ class TestPCA:
             ([[0, 0], [3, -4], [6, -8]], [25, 0]),
             ([[1, 2, 3, 4], [2, 0, 5, 4]], [4.5, 0, 0, 0]),
             ([[5, 7], [5, 7], [5, 7]], [0, 0]),
-            ([[2, 0, 0], [-2, 0, 0], [0, 2, 0], [0, -2, 0], [0, 0, 1], [0, 0, -1]], [1.6, 1.6]),
+            (cross([2, 3, 3]), [3.6, 3.6, 1.6]),
+            (cross([2, 1, 1]), [1.6, 0.4, 0.4]),
+            (cross([2, 2, 1]), [1.6, 1.6]),
         ]:
             call, count = lab.fit_pca(points, len(variances)), len(variances)
             call.field("explained_variance").expect(variances)
@@ -502,6 +520,7 @@ class TestPCA:
                 [[7, 0, -7, 7], [0, -7, 14, 0]],
         })
         lab.project(((13, -11, 3),), fitted(1)).expect([[0]])
+        lab.project([[3, 5]], lab.given("PCAResult")(**FLAT_FIT)).expect([[3, 5]])
         lab.project([[16, -3, -2], CROSS_MEAN], fitted(3)).expect([[0, 0, 7], [0, 0, 0]])
         for unit in (TINY, HUGE):
             lab.project(scaled(points, unit), fitted(2, unit)).expect(scaled(scores, unit), UNITS)
@@ -547,6 +566,10 @@ FAR_CENTERS = [[0, 0, 0], [0, 0, 9e5], [-9e5, 0, 0], [0, 9e5, 9e5]]
 CROSS = [[16, 4, 19], [4, -14, -17], [4, 7, -3], [16, -17, 5], [16, -3, -2], [4, -7, 4]]
 CROSS_MEAN = [10, -5, 1]
 AXES = [[2 / 7, 3 / 7, 6 / 7], [-3 / 7, 6 / 7, -2 / 7], [6 / 7, 2 / 7, -3 / 7]]
+FLAT_FIT = {
+    "mean": [0, 0], "components": [[1, 0], [0, 1]],
+    "explained_variance": [4, 0], "total_variance": 4,
+}
 
 
 def fitted(count, unit=1):
@@ -560,9 +583,10 @@ def fitted(count, unit=1):
     )
 
 
-def expect_rounds(call, rounds, rule):
+def expect_rounds(call, rounds, rule, mistakes=None):
     history = call.field("inertia_history")
-    history.check(len(history.value(None)) == rounds + 1, f"with {rounds + 1} entries  ({rule})")
+    right_length = len(history.value(None)) == rounds + 1
+    history.check(right_length, f"with {rounds + 1} entries  ({rule})", mistakes)
 
 
 def line(xs, unit=1):
@@ -575,6 +599,12 @@ def scaled(rows, factor):
 
 def shifted(rows, offset):
     return [[x + offset for x in row] for row in rows]
+
+
+def cross(lengths):
+    """Return two points on each axis, at plus and minus its length."""
+    arms = [[x * (i == j) for j in range(len(lengths))] for i, x in enumerate(lengths)]
+    return arms + scaled(arms, -1)
 
 
 def blobs(centers, sizes):
@@ -685,7 +715,7 @@ class Examiner:
                 why="It drew from, or reseeded, the `random` module's own generator, "
                 "which the whole program shares.",
             )
-        if repr((own_args, own_options)) != repr((args, options)):
+        if snapshot(*own_args, **own_options) != snapshot(*args, **options):
             call.got, call.error, call.title = [*own_args, *own_options.values()], None, "arguments"
             call.reject("unchanged", why="It changed the caller's data. Build new lists instead.")
         return call
@@ -711,7 +741,7 @@ class Examiner:
         call.check(
             fits(odds, got),
             f"about {show(odds)}  (how often each distinct point is picked, in {draws} calls)",
-            {why: fits(wrong, got) for why, wrong in mistakes.items()},
+            {why: any(fits(w, got) for w in wrongs) for why, wrongs in mistakes.items()},
         )
 
     def describe(self, error):
@@ -852,6 +882,12 @@ def plain(value):
     return [plain(x) for x in value] if isinstance(value, list | tuple) else value
 
 
+def snapshot(*args, **options):
+    """Return text that changes if the data in any argument does."""
+    data = [x for x in (*args, *options.values()) if not isinstance(x, random.Random)]
+    return re.sub(r" at 0x\w+", "", repr([getattr(x, "__dict__", x) for x in data]))
+
+
 def flat(value):
     return [x for item in value for x in flat(item)] if isinstance(value, list) else [value]
 
@@ -894,13 +930,13 @@ def reveals(answer, wrong):
         return wrong
     try:
         return wrong(answer) if callable(wrong) else close(answer, wrong, digits=6)
-    except (TypeError, ValueError, LookupError):  # not even the shape that the test looks at
+    except (TypeError, ValueError, LookupError, ArithmeticError):  # not the shape that it looks at
         return False
 
 
 def plain_words(answer):
     if answer is None:
-        return "The result is None. Is a `return` missing?"
+        return "The result is None. Is a `return`, or a `raise`, missing?"
     if re.match("'(tuple|CheckedPoints)' object (does(n't| not) support|has no)", str(answer)):
         return "That is a tuple, which cannot be changed. list(...) makes a copy that can."
     if any(isinstance(x, float) and not math.isfinite(x) for x in flat(answer)):

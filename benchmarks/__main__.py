@@ -20,6 +20,10 @@ for race in chain(core.races(), extensions.races()):
         ratios = [f"{name} {time / ours:.3g}×" for name, time in zip(race.rivals, theirs)]
         print(f"| {race.name} | {ours * 1000:,.2f} | {'; '.join(ratios)} |", flush=True)
 
+if wanted("digits"):
+    errors = [f"{name} {error:.0e}" for name, error in core.digits_errors().items()]
+    print(f"\nWorst relative error in ten variances of digits: {'; '.join(errors)}.")
+
 print("\n| Job | Time at 10n | Memory at 10n | Peak at 10n, MB |\n|---|--:|--:|--:|")
 for name, jobs in growth.pairs():
     if wanted(name):

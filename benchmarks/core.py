@@ -13,6 +13,7 @@ from tensorlib.tensor import Tensor
 import solution
 from benchmarks import plain
 from benchmarks.timing import Race, overlapping_blobs
+from extensions.block_power.solution import randomized_pca
 
 Rows = list[list[float]]
 SIZES = {"small": (150, 4, 3), "tall": (50_000, 8, 8), "wide": (1000, 384, 5)}
@@ -90,6 +91,21 @@ def pca(size: str, points: Rows, count: int) -> Race:
             "scikit-learn": lambda: decomposition.PCA(count, svd_solver="full").fit(points),
         },
     )
+
+
+def digits_errors() -> dict[str, float]:
+    """Return each PCA's worst relative error among the first ten variances of digits."""
+    points = datasets.load_digits().data.tolist()
+    truth = decomposition.PCA(10, svd_solver="full").fit(points).explained_variance_
+    scores = {
+        "the lab": solution.project(points, solution.fit_pca(points, 10)),
+        "randomized_pca": solution.project(points, randomized_pca(points, 10)),
+        "patentml": feature_engineering.PCA(10).fit_transform(points),
+        "tensorlib": dim_reduce.PCA(10).fit_transform(Tensor(points)).data,
+        "patentml, randomised": svd_reducer.pca(points, 10)[0],
+    }
+    variances = {name: np.reshape(s, (-1, 10)).var(axis=0, ddof=1) for name, s in scores.items()}
+    return {name: float(abs(found / truth - 1).max()) for name, found in variances.items()}
 
 
 def races() -> Iterator[Race]:

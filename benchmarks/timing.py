@@ -30,7 +30,7 @@ def best_times(jobs: list[Job], budget: float = 1.0) -> list[float]:
     gc.collect()
     gc.freeze()  # or every job would pay for sweeping up after scikit-learn's imports
     times: list[list[float]] = [[] for _ in jobs]
-    while len(times[0]) < 2 or sum(map(sum, times)) < budget:
+    while len(times[0]) < 3 or sum(map(sum, times)) < budget:
         for job, runs in zip(jobs, times):
             start = time.perf_counter()
             job()

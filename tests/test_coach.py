@@ -60,7 +60,7 @@ def test_a_step_is_not_blamed_for_one_that_was_left_out(student):
 @pytest.mark.parametrize(
     ("body", "words"),
     [
-        ("pass", "Is a `return` missing?"),
+        ("pass", "The result is None"),
         ("return math.nan", "NaN"),
         ("return [63]", "got       [63]"),
         ("return 1 / 0", "lab.py:{line} in inertia:  return 1 / 0"),

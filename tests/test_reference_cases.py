@@ -57,8 +57,11 @@ def test_close_variances_never_stall(ratio, d):
     assert pca.explained_variance == approx(variances[:5], abs=1e-12 * variances.sum())
 
 
-def test_seeding_survives_distances_whose_squares_underflow():
-    assert sorted(s.kmeans_pp_init(line(0, 1e-200, 1), 3, random.Random(0))) == line(0, 1e-200, 1)
+def test_equal_variances_survive_a_start_that_depends_on_the_seed_alone(monkeypatch):
+    start = s.start_vector
+    monkeypatch.setattr(s, "start_vector", lambda matrix, seed: start([[0]] * len(matrix), seed))
+    arms = np.diag([2, 3, 3])
+    assert s.fit_pca([*arms, *-arms], 3).explained_variance == approx([3.6, 3.6, 1.6])
 
 
 def test_points_one_rounding_apart_converge():
@@ -148,7 +151,8 @@ def test_bad_points_are_refused_with_the_cause(function, points, cause):
     ("call", "cause"),
     [
         (lambda: s.kmeans(line(7, 7, 7), 2), "distinct points is only 1"),
-        (lambda: s.kmeans(line(2**53, 2**53 + 1), 2), "distinct points is only 1"),
+        (lambda: s.kmeans(line(2**53, 2**53 + 1), 2), "so close together"),
+        (lambda: s.kmeans(line(0, 1e-200, 1), 3), "underflow"),
         (lambda: s.kmeans(line(1, 1e160), 2), "overflow"),
         (lambda: s.kmeans(PAIR, 0), "k must be a whole number"),
         (lambda: s.kmeans(PAIR, 1.5), "k must be a whole number"),

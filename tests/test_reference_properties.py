@@ -47,6 +47,15 @@ def test_pca_is_an_orthonormal_eigenbasis_whatever_the_columns_units(points, exp
 
 
 @seeded
+@given(st.lists(st.sampled_from([0, 1, 1 + 1e-11, 1.001, 2, 3]), min_size=2, max_size=7))
+def test_pca_copes_with_any_pattern_of_ties(lengths):
+    arms = np.diag(lengths)
+    pca = s.fit_pca([*arms, *-arms], len(lengths))
+    truth = np.sort(np.square(lengths))[::-1] / (len(lengths) - 0.5)
+    assert pca.explained_variance == approx(truth, abs=1e-12 * pca.total_variance, rel=0)
+
+
+@seeded
 @given(grids(), st.data())
 def test_the_error_is_the_variance_discarded(points, data):
     pca = s.fit_pca(points, data.draw(st.integers(1, len(points[0]))))

@@ -2,7 +2,7 @@
 
 import math
 
-from test_lab import AXES, CROSS, CROSS_MEAN, HUGE, TINY, Examiner, close, norm, scaled
+from test_lab import AXES, CROSS, CROSS_MEAN, HUGE, TINY, Examiner, close, cross, norm, scaled
 
 STEPS = {
     "gram_schmidt": [],
@@ -54,8 +54,8 @@ class TestBlockPower:
         lab.randomized_pca(CROSS, 1).field("total_variance").expect(274.4)
 
     def test_randomized_pca_closes_in_on_wide_data(self):
-        arms = [[(i == j) * (1 + i / 40 if i else 9) for j in range(40)] for i in range(40)]
-        points, total = arms + scaled(arms, -1), 2 * sum(max(arm) ** 2 for arm in arms) / 79
+        lengths = [9] + [1 + i / 40 for i in range(1, 40)]
+        points, total = cross(lengths), 2 * norm(lengths) ** 2 / 79
         for seed in range(3):
             call = lab.randomized_pca(points, 1, seed=seed)
             call.field("explained_variance").expect([162 / 79], within=1e-4)

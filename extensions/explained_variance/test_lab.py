@@ -1,6 +1,6 @@
 """Tests for explained variance."""
 
-from test_lab import AXES, CROSS, CROSS_MEAN, Examiner, scaled
+from test_lab import AXES, CROSS, CROSS_MEAN, Examiner, cross
 
 STEPS = {"explained_variance_ratio": [], "fit_pca_to": ["explained_variance_ratio"]}
 lab = Examiner(__name__)
@@ -33,8 +33,7 @@ class TestExplainedVariance:
                 total_variance=274.4,
             )
         lab.fit_pca_to(CROSS).expect_fields(components=AXES)
-        arms = [[(12 - i) * (i == j) for j in range(12)] for i in range(12)]
-        lab.fit_pca_to(arms + scaled(arms, -1), 0.99).field("components").value(10, 12)
+        lab.fit_pca_to(cross(range(1, 13)), 0.99).field("components").value(10, 12)
 
     def test_fit_pca_to_allows_for_rounding(self):
         lab.fit_pca_to(CROSS, 9 / 14 + 1e-13).field("explained_variance").expect([176.4], mistakes={

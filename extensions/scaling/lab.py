@@ -20,7 +20,6 @@ from lab import (
     check_clustering,
     check_row,
     check_rows,
-    norm,
     transpose,
 )
 

@@ -15,7 +15,6 @@ from solution import (
     check_clustering,
     check_row,
     check_rows,
-    norm,
     transpose,
 )
 
@@ -43,7 +42,7 @@ def fit_scaler(points: Points) -> Scaler:
     for feature in transpose(points):
         mean = average(feature)
         mean += average([x - mean for x in feature])  # takes back what rounding lost
-        deviation = norm([x - mean for x in feature]) / math.sqrt(len(feature))
+        deviation = math.dist(feature, [mean] * len(feature)) / math.sqrt(len(feature))
         means.append(mean)
         spreads.append(deviation if deviation > 1e-15 * abs(mean) else 1.0)
     return Scaler(means, spreads)

@@ -15,9 +15,11 @@ from kmlab.names import unused
 MOODLE = re.compile(r"(?P<name>.+?)_(?P<id>\d+)_assignsubmission_[a-z]+_?(?P<file>.*)")
 CANVAS = re.compile(
     r"(LATE_)?(?P<name>.+?)(_LATE)?_(?P<id>\d+|(?<=anon_)[a-zA-Z0-9]+)_"
-    r"(?:(?P<attachment>\d+)_(?P<file>.+\.\w+)|[^_]*\.html)"
+    r"(?:(?P<attachment>\d+)_(?P<file>.+)|[^_]*\.html)"
 )
-PAPERWORK = re.compile(r"(?i)(readme|license|requirements|index)(\.\w+)?|.*\.(csv|bak|toml)")
+PAPERWORK = re.compile(
+    r"(?i)(readme|license|requirements|index)(\.\w+)?|.*\.(csv|xlsx|bak|toml|ini)"
+)
 # Names made of these words say what a file or folder is, not whose it is.
 GENERIC = re.compile(
     r"(?i)(?=\W*[a-z])(lab|k-?means|pca|src|code|docs?|data|tests?|main|master|proj(ect)?|hw|homework"

@@ -80,7 +80,7 @@ BY_STEP: dict[str, list[tuple[str, ...]]] = {
         ("It multiplies entry by entry instead of taking the outer product.",
          "vi * vj", "vj * vj", "outer product"),
         ("It changes the diagonal only.", "vi * vj", "vi * vj * (vi == vj)", "outer product"),
-        ("It takes the inner product.", "vi * vj", "dot(eigenvector, eigenvector)"),
+        ("It takes the inner product.", "vi * vj", "dot(eigenvector, eigenvector)", "is one number"),
         ("It adds the eigenpair.", "a - eigenvalue", "a + eigenvalue", "added"),
         ("It works in place.", "    return [\n        [a - eigenvalue * vi * vj for a, vj in zip(row, eigenvector)]\n"
          "        for row, vi in zip(matrix, eigenvector)\n    ]",
