@@ -143,7 +143,8 @@ class TestKMeans:
         lab.update_centroids(line([1, 9, 2]), [0, 0, 0], 2).expect([[4], [9]], mistakes={
             "The empty cluster was dropped. There are always k centroids.": [[4]],
             "The empty cluster went to the origin, not onto a data point.": [[4], [0]],
-            "An empty cluster has no mean, so it needs its own rule.": (ZeroDivisionError, IndexError),
+            "An empty cluster has no mean, so it needs its own rule.":
+                (ZeroDivisionError, IndexError),
             "The empty cluster has no centroid. Move it onto a data point.": [[4], []],
         })
         for unit in (1, TINY, HUGE):
@@ -170,6 +171,8 @@ class TestKMeans:
         lab.inertia(points, labels, centroids).expect(63, mistakes={
             "That is the sum of the plain distances. Square each one.": 15,
             "That is the mean. Inertia is a sum.": 63 / 5,
+            "That averages over clusters, or within them. Inertia is a plain sum.":
+                lambda got: close(got, 63 / 3) or close(got, 59 / 3 + 4 / 2),
             "That is the square root of the inertia.": 63**0.5,
             "That is the square of the sum, not the sum of the squares.": 225,
         })
@@ -210,10 +213,14 @@ class TestKMeans:
         expect_rounds(lab.kmeans(points, 2, init=points[:2]), 4, any_move)
         expect_rounds(lab.kmeans([[1], [9]], 2, init=[[1 + 1e-12], [9]]), 2, any_move)
         expect_rounds(lab.kmeans(line([*xs, 99e6, 101e6]), 3, init=line([1, 0, 1e8])), 4, any_move)
-        lab.kmeans(line([0, 2]), 1, init=[[1]]).field("inertia_history").expect([2, 2], mistakes={
-            "Round 1 moved nothing, yet another was played. Are the old and new centroids "
-            "compared? A list never equals a tuple, even of the same numbers.": [2, 2, 2],
-        })
+
+        # A tuple never equals a list, and we forgive the one spare round that this can cost.
+        centroids = lab.update_centroids([[0], [2]], [0, 0], 1)
+        if repr(centroids.got) == "[[1.0]]":
+            call = lab.kmeans([[0], [2]], 1, init=[[1]])
+            call.field("inertia_history").expect([2, 2], mistakes={
+                "Round 1 left the start where it was, so it is the last round.": [2, 2, 2],
+            })
 
     def test_kmeans_stops_at_max_iter(self):
         call = lab.kmeans(line([0, 2, 3, 10]), 2, init=[[0], [2]], max_iter=1)
