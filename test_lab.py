@@ -843,16 +843,25 @@ class Stuck(BaseException):
 def attempt(action, seconds=TIME_LIMIT):
     """Return `(result, None)` or `(None, error)`. An endless loop becomes an error."""
     running, finished = True, threading.Event()
+    stuck = Stuck(f"still running after {seconds:g} s. Is this an endless loop?")
 
-    def interrupt(*_):
-        if sys.gettrace() or "pydevd" in sys.modules or monitored_by_debugger():
+    def interrupt(_, frame):
+        if is_debugging() and sys.gettrace() is not raise_again:
             finished.set()
         elif running:
-            raise Stuck(f"still running after {seconds:g} s. Is this an endless loop?")
+            if stuck.__traceback__:  # a bare `except:` caught it, so raise from in there too
+                sys.settrace(raise_again)
+                while frame.f_code is not attempt.__code__:
+                    frame.f_trace, frame = raise_again, frame.f_back
+            raise stuck
+
+    def raise_again(_, event, __):
+        if event == "line" and running:
+            raise stuck
 
     def watch():
         finished.wait(seconds)
-        while not finished.wait(0.05):  # again and again, to get past a bare `except:`
+        while not finished.wait(0.05):
             _thread.interrupt_main(signal.SIGTERM)  # unlike SIGALRM, this exists on Windows
 
     previous = signal.signal(signal.SIGTERM, interrupt)
@@ -868,10 +877,13 @@ def attempt(action, seconds=TIME_LIMIT):
         finished.set()
         watcher.join()
         signal.signal(signal.SIGTERM, previous)
+        if sys.gettrace() is raise_again:
+            sys.settrace(None)
 
 
-def monitored_by_debugger():
-    return hasattr(sys, "monitoring") and sys.monitoring.get_tool(sys.monitoring.DEBUGGER_ID)
+def is_debugging():
+    monitored = hasattr(sys, "monitoring") and sys.monitoring.get_tool(sys.monitoring.DEBUGGER_ID)
+    return monitored or sys.gettrace() or "pydevd" in sys.modules
 
 
 def fail(lines, error=None):

@@ -19,7 +19,7 @@ def python(*args, cwd=ROOT, **variables):
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         encoding="utf-8",
-        timeout=240,
+        timeout=120,
     )
 
 

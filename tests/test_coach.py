@@ -100,11 +100,6 @@ def test_no_result_crashes_a_test(student, junk):
     assert [f.get("message")[:7] for f in failures] == ["Failed:"] * 28
 
 
-def test_a_bare_except_does_not_hide_an_endless_loop(student):
-    write_inertia(student, "while True:", "    try: norm([1, 2])", "    except: pass")
-    assert "endless loop" in run_pytest("-k", "inertia", cwd=student).stdout
-
-
 def test_a_deleted_function_costs_only_its_own_tests(student):
     source = make_lab(CORE, ())
     source = source.replace(function_text(source, "silhouette_score"), "")

@@ -1,6 +1,7 @@
 """The five files, alone in an empty folder, are the whole lab."""
 
 import doctest
+import re
 import shutil
 
 import pytest
@@ -37,6 +38,22 @@ def test_a_wrong_module_name_gets_one_line(folder):
     assert run.returncode == 4
     assert "there is no module 'soluton'" in run.stdout
     assert len(run.stdout.strip().splitlines()) <= 2  # pytest adds "no tests ran"
+
+
+@pytest.mark.parametrize(
+    "loop",
+    [
+        "while True: pass",
+        "while True:\n  try: norm([1, 2])\n  except: pass",
+        "while True:\n  try:\n   while True: pass\n  except BaseException: continue",
+    ],
+)
+def test_an_endless_loop_fails_its_test_and_the_run_goes_on(folder, loop):
+    (folder / "lab.py").write_text(f"from solution import *\ndef inertia(*_):\n {loop}\n")
+    output = run_pytest("-k", "inertia or deflate", cwd=folder).stdout
+    assert "endless loop" in output
+    assert re.search(r"lab.py:\d in inertia", output)
+    assert "1 failed, 1 passed" in output
 
 
 def test_the_demo_needs_nothing_installed_and_prints_ascii(folder):
