@@ -14,6 +14,7 @@ if __name__ == "__main__" and not __package__:
     raise SystemExit("From the lab's folder, run: python3 -m extensions.large_data.lab")
 
 from lab import (
+    CheckedPoints,
     KMeansResult,
     Point,
     Points,

@@ -9,6 +9,7 @@ if __name__ == "__main__" and not __package__:
     raise SystemExit("From the lab's folder, run: python3 -m extensions.large_data.solution")
 
 from solution import (
+    CheckedPoints,
     KMeansResult,
     Point,
     Points,
@@ -35,8 +36,12 @@ def nearest_two(points: Points, centroids: Points) -> list[tuple[int, float, flo
     [(0, 1.0, 4.0), (1, 2.0, 3.0)]
     """
     points, centroids = check_centroids(points, centroids)
-    table = list(zip(*(map(math.dist, points, repeat(c)) for c in centroids), repeat(math.inf)))
-    return [(row.index(by[0]), by[0], by[1]) for row, by in zip(table, map(sorted, table))]
+    to_each_centroid = [map(math.dist, points, repeat(c)) for c in centroids]
+    answers = []
+    for distances in zip(*to_each_centroid, repeat(math.inf)):
+        ranked = sorted(distances)
+        answers.append((distances.index(ranked[0]), ranked[0], ranked[1]))
+    return answers
 
 
 def elkan_kmeans(
@@ -68,7 +73,8 @@ def elkan_kmeans(
         distances = list(map(math.dist, points, [own[label] for label in labels]))
         lowered = drift * (1 + 1e-9)
         doubtful = [i for i, d in enumerate(distances) if d + lowered >= bounds[i]]
-        answers = nearest_two([points[i] for i in doubtful], centroids) if doubtful else []
+        subset = CheckedPoints(points[i] for i in doubtful)  # so that they are not checked again
+        answers = nearest_two(subset, centroids) if subset else []
         for i, (label, distance, runner_up) in zip(doubtful, answers):
             labels[i], distances[i], bounds[i] = label, distance, runner_up + drift
         history.append(dot(distances, distances))

@@ -26,9 +26,11 @@ def command(function: str, anyway: bool) -> None:
     if not anyway and not judge(workspace.root, topic, [function])[function].passed:
         raise UserError(f"{function} does not pass its tests yet: add --anyway to see it now")
 
+    console = Console()
+    half = console.width // 2 - 1 if console.width >= 120 else None  # else one below the other
     panels = []
     for title, source in sources.items():
         code = re.sub(r'(?s) *""".*?"""\s*?\n', "", function_text(source, function), count=1)
         syntax = Syntax(printable_lines(code), "python", theme="ansi_light", word_wrap=True)
-        panels.append(Panel(syntax, title=title, expand=False))
-    Console().print(Columns(panels))  # one below the other, in a narrow window
+        panels.append(Panel(syntax, title=title, width=half))
+    console.print(Columns(panels))

@@ -126,8 +126,8 @@ BY_STEP: dict[str, list[tuple[str, ...]]] = {
         ("One radius serves for all clusters.", "radii[label]", "max(radii)"),
     ],
     "nearest_two": [
-        ("The distances are squared.", "by[0], by[1])", "by[0] ** 2, by[1] ** 2)", "squared"),
-        ("A tie for nearest is skipped.", "map(sorted, table)", "map(sorted, map(set, table))"),
+        ("The distances are squared.", "ranked[0], ranked[1])", "ranked[0] ** 2, ranked[1] ** 2)", "squared"),
+        ("A tie for nearest is skipped.", "sorted(distances)", "sorted(set(distances))"),
     ],
     "elkan_kmeans": [
         ("The bounds are never lowered.", "drift * (1 + 1e-9)", "0"),
