@@ -107,10 +107,11 @@ def coach(out: TerminalReporter, ran: list[Step], show_failures: bool) -> None:
 
 
 def write_status(out: TerminalReporter, step: Step) -> None:
-    detail = {
-        "waiting": f" (on {', '.join(step.lab.waits_on(step.name))})",
-        "FAILS": f" ({len(step.failures)} of {step.tests} tests)",
-    }.get(step.status, "")
+    detail = ""
+    if step.status == "waiting":
+        detail = f" (on {', '.join(step.lab.waits_on(step.name))})"
+    elif step.status == "FAILS":
+        detail = f" ({len(step.failures)} of {step.tests} tests)"
     number = list(step.lab.steps).index(step.name) + 1
     line = f"  {step.status:8}{number:2} {step.name}{detail}"
     out.line(line, green=step.status == "ok", red=step.status == "FAILS")

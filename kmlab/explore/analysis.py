@@ -8,7 +8,7 @@ import solution as lab
 from extensions.block_power.solution import randomized_pca
 from extensions.choosing_k.solution import best_of, find_knee, stability
 from extensions.large_data.solution import elkan_kmeans
-from extensions.scaling.solution import fit_scaler, scale
+from extensions.scaling.solution import Scaler, fit_scaler, scale
 from kmlab import UserError
 from kmlab.explore.dataset import Dataset
 from kmlab.terminal import progress_bar
@@ -54,13 +54,11 @@ class Findings:
 
 
 def analyse(data: Dataset, k: int | None, rescale: bool | None, own_code: Path | None) -> Findings:
-    if len(set(data.points)) < max(2, k or 0):
-        count = len(set(data.points))
+    if (count := len(set(data.points))) < max(2, k or 0):
         raise UserError(f"{k or 2} clusters need as many distinct rows, and there are {count}")
-    scaling = decide_scaling(data, rescale)
-    points = lab.check_points(
-        scale(data.points, fit_scaler(data.points)) if scaling.applied else data.points
-    )
+    scaler = fit_scaler(data.points)
+    scaling = decide_scaling(data, scaler, rescale)
+    points = lab.check_points(scale(data.points, scaler) if scaling.applied else data.points)
     rows = draw_sample(points, k or 2)
     sample = lab.check_points([points[i] for i in rows])
     largest = min(LARGEST_K, len(set(sample)), max(2, len(sample) // 3))
@@ -95,8 +93,8 @@ def analyse(data: Dataset, k: int | None, rescale: bool | None, own_code: Path |
     )  # fmt: skip
 
 
-def decide_scaling(data: Dataset, wanted: bool | None) -> Scaling:
-    features = zip(data.features, fit_scaler(data.points).spread, zip(*data.points))
+def decide_scaling(data: Dataset, scaler: Scaler, wanted: bool | None) -> Scaling:
+    features = zip(data.features, scaler.spread, zip(*data.points))
     spreads = sorted((spread, name) for name, spread, xs in features if min(xs) < max(xs))
     (narrow, _), (wide, widest) = spreads[(len(spreads) - 1) // 3], spreads[-1]
     applied = wide > SWAMPING * narrow if wanted is None else wanted

@@ -14,9 +14,13 @@ STEP = f"({'|'.join(CORE.steps)})"
 COURSE_FILE = re.compile(r"(?i)(test_lab|conftest|solution|__init__)\W*\d*\W*\.py")
 
 
-@cache
 def steps_in(file: Upload) -> tuple[int, int]:
     """Return how many of the lab's functions a file defines, and how many are more than stubs."""
+    return count_steps(Upload((file.name,), file.open))  # one read, whichever folder asks
+
+
+@cache
+def count_steps(file: Upload) -> tuple[int, int]:
     try:
         text = decode(file.read(), file.name) if file.suffix in (".py", ".ipynb", ".txt") else ""
     except UserError:
