@@ -8,7 +8,7 @@ import click
 
 from kmlab import UserError
 from kmlab.commands import drill, explore, grade, gradescope, hint, init, reset, solution, watch
-from kmlab.terminal import printable
+from kmlab.io.terminal import printable
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "show_default": True})

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from kmlab import UserError, course, folds
 from kmlab.course import CORE
-from kmlab.files import write_folder
+from kmlab.io.files import write_folder
 from kmlab.mistakes import MISTAKES, Mistake
 from kmlab.runner import first_trouble, judge_source
 from kmlab.source import make_lab

@@ -1,7 +1,7 @@
 """Write every `lab.py` afresh from its `solution.py`: `python -m scripts.write_stubs`."""
 
 from kmlab.course import ROOT, topics
-from kmlab.files import write_keeping_copy
+from kmlab.io.files import write_keeping_copy
 from kmlab.source import make_lab
 
 if __name__ == "__main__":

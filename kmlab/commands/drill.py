@@ -4,7 +4,7 @@ from pathlib import Path
 import click
 
 from kmlab import UserError
-from kmlab.terminal import printable
+from kmlab.io.terminal import printable
 
 
 @click.command("drill")

@@ -3,7 +3,7 @@ from pathlib import Path
 import click
 
 from kmlab import UserError
-from kmlab.terminal import printable
+from kmlab.io.terminal import printable
 
 FILE = click.Path(dir_okay=False, path_type=Path)
 
@@ -33,7 +33,7 @@ def command(
 ) -> None:
     """Run k-means and PCA on DATA: iris, wine, digits or a CSV file."""
     from kmlab.explore import dataset, engine
-    from kmlab.files import write_and_tell
+    from kmlab.io.files import write_and_tell
 
     path = dataset.locate(data)
     paths = [p.resolve() for p in (path, code, report, out) if p]

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import click
 
-from kmlab.terminal import counted, printable
+from kmlab.io.terminal import counted, printable
 
 
 @click.command("grade")

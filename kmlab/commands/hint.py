@@ -1,7 +1,7 @@
 import click
 
 from kmlab import UserError
-from kmlab.terminal import printable_lines
+from kmlab.io.terminal import printable_lines
 
 
 @click.command("hint")

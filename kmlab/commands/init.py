@@ -2,7 +2,7 @@ from pathlib import Path
 
 import click
 
-from kmlab.terminal import printable
+from kmlab.io.terminal import printable
 
 
 @click.command("init")
@@ -10,7 +10,7 @@ from kmlab.terminal import printable
 @click.option("--with-solution", is_flag=True, help="Include the reference solutions and demos.")
 def command(folder: Path, with_solution: bool) -> None:
     """Write a student's folder. It never overwrites work."""
-    from kmlab.files import write_folder
+    from kmlab.io.files import write_folder
     from kmlab.handout import course_files
 
     write_folder(folder, course_files(with_solution=with_solution))

@@ -6,7 +6,7 @@ import click
 def command(function: str) -> None:
     """Put the stub of FUNCTION back, and keep a copy of your version."""
     from kmlab.course import topic_of
-    from kmlab.files import write_keeping_copy
+    from kmlab.io.files import write_keeping_copy
     from kmlab.source import function_stub, replace_function
     from kmlab.workspace import find_workspace, to_bytes
 

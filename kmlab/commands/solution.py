@@ -3,7 +3,7 @@ import re
 import click
 
 from kmlab import UserError
-from kmlab.terminal import printable_lines
+from kmlab.io.terminal import printable_lines
 
 
 @click.command("solution")

@@ -11,7 +11,7 @@ from extensions.large_data.solution import elkan_kmeans
 from extensions.scaling.solution import Scaler, fit_scaler, scale
 from kmlab import UserError
 from kmlab.explore.dataset import Dataset
-from kmlab.terminal import progress_bar
+from kmlab.io.terminal import progress_bar
 
 LARGEST_K = 12
 COMPONENTS = 10

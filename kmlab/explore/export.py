@@ -1,8 +1,8 @@
 """The rows again, with what was found about each."""
 
 from kmlab.explore.analysis import Findings
-from kmlab.names import unused
-from kmlab.spreadsheet import to_csv
+from kmlab.io.names import unused
+from kmlab.io.spreadsheet import to_csv
 
 
 def rows_with_results(found: Findings) -> bytes:

@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 import solution as lab
 from extensions.explained_variance.solution import explained_variance_ratio
 from kmlab.explore.analysis import Findings, leading
-from kmlab.terminal import printable
+from kmlab.io.terminal import printable
 
 PALETTE = [*map(colormaps["tab20"], range(0, 20, 2)), *map(colormaps["tab20"], range(1, 20, 2))]
 MOST_LOADINGS = 16

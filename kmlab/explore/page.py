@@ -13,7 +13,7 @@ from kmlab import course
 from kmlab.explore.analysis import Findings
 from kmlab.explore.figures import all_figures
 from kmlab.explore.summary import summarise
-from kmlab.terminal import printable
+from kmlab.io.terminal import printable
 
 STYLE: dict[Any, Any] = {
     "text.parse_math": False,  # a $ in a column's name is a dollar sign

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from kmlab import UserError
 from kmlab.explore.numbers import is_number
-from kmlab.text import decode
+from kmlab.io.text import decode
 
 MOST_BYTES, MOST_LINES, MOST_CELLS, MOST_COLUMNS = 100 * 2**20, 500_000, 5_000_000, 2000
 

@@ -8,7 +8,7 @@ from extensions.explained_variance.solution import explained_variance_ratio
 from kmlab.explore.analysis import WIDE, Findings, Scaling
 from kmlab.explore.dataset import Dataset
 from kmlab.explore.numbers import is_missing
-from kmlab.terminal import counted
+from kmlab.io.terminal import counted
 
 
 def summarise(found: Findings) -> Iterator[tuple[str, str]]:

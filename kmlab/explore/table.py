@@ -10,7 +10,7 @@ from pathlib import Path
 from kmlab import UserError
 from kmlab.explore.numbers import is_missing, is_number, is_word, parse, parse_all
 from kmlab.explore.rows import Row, read_rows
-from kmlab.names import unused
+from kmlab.io.names import unused
 
 TOTAL = re.compile(r"(?i)((grand |sub-?)?totals?|(zwischen)?summe|gesamt(summe|ergebnis)?)\W*")
 SUMMARY = re.compile(

@@ -6,12 +6,12 @@ from concurrent.futures import ThreadPoolExecutor, as_completed
 from pathlib import Path
 
 from kmlab import UserError, process
-from kmlab.files import keep_copy, write_keeping_copy
+from kmlab.io.files import keep_copy, write_keeping_copy
 from kmlab.grading.marks import WORTH, Marks, cause, mark
 from kmlab.grading.submissions import Submission
-from kmlab.names import unused
-from kmlab.spreadsheet import to_csv
-from kmlab.terminal import printable, progress_bar
+from kmlab.io.names import unused
+from kmlab.io.spreadsheet import to_csv
+from kmlab.io.terminal import printable, progress_bar
 
 
 class Gradebook:

@@ -13,7 +13,8 @@ from kmlab.grading.uploads import in_folder
 
 def autograder(seed: int) -> bytes:
     """Return the zip: the two scripts, the grading code, the tests and the reference."""
-    code = [*course.PACKAGE.glob("*.py"), *course.PACKAGE.glob("grading/*.py")]
+    code = list(course.PACKAGE.rglob("*.py"))
+    code = [path for path in code if "_course" not in path.relative_to(course.PACKAGE).parts]
     files = {
         "setup.sh": course.template("setup.sh"),
         "run_autograder": course.template("run_autograder"),

@@ -7,7 +7,7 @@ from kmlab import UserError
 from kmlab.grading import work
 from kmlab.grading.uploads import Upload
 from kmlab.runner import Verdict, judge_source
-from kmlab.terminal import printable_lines
+from kmlab.io.terminal import printable_lines
 
 WORTH = {
     "kmeans_pp_init": 8,

@@ -10,7 +10,7 @@ from pathlib import Path
 from kmlab import UserError
 from kmlab.grading.uploads import Upload, in_folder, in_zip, on_disk
 from kmlab.grading.work import COURSE_FILE, is_lab
-from kmlab.names import unused
+from kmlab.io.names import unused
 
 MOODLE = re.compile(r"(?P<name>.+?)_(?P<id>\d+)_assignsubmission_[a-z]+_?(?P<file>.*)")
 CANVAS = re.compile(

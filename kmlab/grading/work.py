@@ -8,7 +8,7 @@ from functools import cache
 from kmlab import UserError
 from kmlab.course import CORE
 from kmlab.grading.uploads import Upload
-from kmlab.text import decode
+from kmlab.io.text import decode
 
 STEP = f"({'|'.join(CORE.steps)})"
 COURSE_FILE = re.compile(r"(?i)(test_lab|conftest|solution|__init__)\W*\d*\W*\.py")

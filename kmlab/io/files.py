@@ -5,7 +5,7 @@ from itertools import count
 from pathlib import Path
 
 from kmlab import UserError
-from kmlab.terminal import printable
+from kmlab.io.terminal import printable
 
 
 def keep_copy(path: Path) -> Path:

@@ -1,0 +1,1 @@
+"""Users' files and text, on the way in and on the way out."""
