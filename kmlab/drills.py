@@ -4,12 +4,13 @@ import base64
 import random
 from pathlib import Path
 
-from kmlab import UserError, course, folds
+from kmlab import UserError, course
+from kmlab.course import folds
 from kmlab.course import CORE
 from kmlab.io.files import write_folder
-from kmlab.mistakes import MISTAKES, Mistake
+from kmlab.course.mistakes import MISTAKES, Mistake
 from kmlab.runner import first_trouble, judge_source
-from kmlab.source import make_lab
+from kmlab.course.source import make_lab
 
 ALGORITHMS = {"kmeans": CORE.steps[:5], "pca": CORE.steps[6:]}
 DEBRIEF = ".kmlab/debrief.txt"  # in Base64, so that a glance or a search gives nothing away

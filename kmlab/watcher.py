@@ -10,7 +10,7 @@ import click
 import watchfiles
 
 from kmlab.course import topics
-from kmlab.workspace import Workspace
+from kmlab.course.workspace import Workspace
 
 RUN_LIMIT = 20  # seconds; the tests stop an ordinary endless loop themselves, much sooner
 

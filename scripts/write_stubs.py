@@ -2,7 +2,7 @@
 
 from kmlab.course import ROOT, topics
 from kmlab.io.files import write_keeping_copy
-from kmlab.source import make_lab
+from kmlab.course.source import make_lab
 
 if __name__ == "__main__":
     for topic in topics():

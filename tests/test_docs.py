@@ -5,9 +5,9 @@ import re
 
 import pytest
 
-from kmlab import folds
+from kmlab.course import folds
 from kmlab.course import CORE
-from kmlab.mistakes import MISTAKES
+from kmlab.course.mistakes import MISTAKES
 from kmlab.runner import judge_source
 from tests.helpers import ROOT
 

@@ -7,9 +7,9 @@ from collections import Counter
 import pytest
 
 from kmlab.course import CORE, ROOT, topics
-from kmlab.mistakes import MISTAKES
+from kmlab.course.mistakes import MISTAKES
 from kmlab.runner import judge
-from kmlab.source import function_text, make_lab
+from kmlab.course.source import function_text, make_lab
 from tests.helpers import run_pytest
 
 STYLES = ["plain", "functional", "streaming", "exact", "arrays"]

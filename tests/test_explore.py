@@ -11,7 +11,7 @@ import pytest
 from kmlab import UserError
 from kmlab.course import CORE
 from kmlab.explore import dataset
-from kmlab.source import make_lab
+from kmlab.course.source import make_lab
 from solution import make_blobs
 from tests.helpers import assert_refused, kmlab
 

@@ -7,7 +7,7 @@ import time
 import pytest
 
 from kmlab.course import CORE
-from kmlab.source import function_stub, function_text, make_lab, replace_function
+from kmlab.course.source import function_stub, function_text, make_lab, replace_function
 from tests.helpers import assert_refused, kmlab, python, run_pytest
 
 SOLVED = make_lab(CORE, ())

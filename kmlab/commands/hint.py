@@ -8,9 +8,10 @@ from kmlab.io.terminal import printable_lines
 @click.argument("function", required=False)
 def command(function: str | None) -> None:
     """Give the next hint for FUNCTION, or for the one that you are stuck on."""
-    from kmlab import course, folds
+    from kmlab import course
+    from kmlab.course import folds
     from kmlab.runner import first_trouble
-    from kmlab.workspace import find_workspace
+    from kmlab.course.workspace import find_workspace
 
     workspace = find_workspace()
     if function is None:

@@ -11,7 +11,7 @@ from kmlab.io.terminal import printable
 def command(folder: Path, with_solution: bool) -> None:
     """Write a student's folder. It never overwrites work."""
     from kmlab.io.files import write_folder
-    from kmlab.handout import course_files
+    from kmlab.course.handout import course_files
 
     write_folder(folder, course_files(with_solution=with_solution))
     click.echo(

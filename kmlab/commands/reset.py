@@ -7,8 +7,8 @@ def command(function: str) -> None:
     """Put the stub of FUNCTION back, and keep a copy of your version."""
     from kmlab.course import topic_of
     from kmlab.io.files import write_keeping_copy
-    from kmlab.source import function_stub, replace_function
-    from kmlab.workspace import find_workspace, to_bytes
+    from kmlab.course.source import function_stub, replace_function
+    from kmlab.course.workspace import find_workspace, to_bytes
 
     workspace, topic = find_workspace(), topic_of(function)
     source = replace_function(workspace.source(topic), function, function_stub(topic, function))

@@ -18,8 +18,8 @@ def command(function: str, anyway: bool) -> None:
 
     from kmlab.course import topic_of
     from kmlab.runner import judge
-    from kmlab.source import function_text
-    from kmlab.workspace import find_workspace
+    from kmlab.course.source import function_text
+    from kmlab.course.workspace import find_workspace
 
     workspace, topic = find_workspace(), topic_of(function)
     sources = {"yours": workspace.source(topic), "the reference": topic.solution}

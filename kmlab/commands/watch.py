@@ -5,6 +5,6 @@ import click
 def command() -> None:
     """Rerun the tests on each save, and show the next step."""
     from kmlab.watcher import watch
-    from kmlab.workspace import find_workspace
+    from kmlab.course.workspace import find_workspace
 
     watch(find_workspace())

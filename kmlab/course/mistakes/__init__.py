@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from kmlab.course import Topic, topic_of
-from kmlab.mistakes import extensions, kmeans, pca
-from kmlab.source import function_text, make_lab, replace_function
+from kmlab.course.mistakes import extensions, kmeans, pca
+from kmlab.course.source import function_text, make_lab, replace_function
 
 
 @dataclass(frozen=True)
