@@ -9,7 +9,7 @@ from kmlab.course import folds
 from kmlab.course import CORE
 from kmlab.io.files import write_folder
 from kmlab.course.mistakes import MISTAKES, Mistake
-from kmlab.runner import first_trouble, judge_source
+from kmlab.judge import first_trouble, judge_source
 from kmlab.course.source import make_lab
 
 ALGORITHMS = {"kmeans": CORE.steps[:5], "pca": CORE.steps[6:]}

@@ -8,7 +8,7 @@ import pytest
 from kmlab.course import folds
 from kmlab.course import CORE
 from kmlab.course.mistakes import MISTAKES
-from kmlab.runner import judge_source
+from kmlab.judge import judge_source
 from tests.helpers import ROOT
 
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("extensions/**/*.md")])

@@ -8,7 +8,7 @@ import pytest
 
 from kmlab.course import CORE, ROOT, topics
 from kmlab.course.mistakes import MISTAKES
-from kmlab.runner import judge
+from kmlab.judge import judge
 from kmlab.course.source import function_text, make_lab
 from tests.helpers import run_pytest
 

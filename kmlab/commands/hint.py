@@ -10,7 +10,7 @@ def command(function: str | None) -> None:
     """Give the next hint for FUNCTION, or for the one that you are stuck on."""
     from kmlab import course
     from kmlab.course import folds
-    from kmlab.runner import first_trouble
+    from kmlab.judge import first_trouble
     from kmlab.course.workspace import find_workspace
 
     workspace = find_workspace()

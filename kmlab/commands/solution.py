@@ -17,7 +17,7 @@ def command(function: str, anyway: bool) -> None:
     from rich.syntax import Syntax
 
     from kmlab.course import topic_of
-    from kmlab.runner import judge
+    from kmlab.judge import judge
     from kmlab.course.source import function_text
     from kmlab.course.workspace import find_workspace
 

@@ -32,7 +32,7 @@ def running(code: Path | None) -> Iterator[None]:
 
 def check_passes(code: Path) -> None:
     """Refuse code that fails its tests: its results would look as good as right ones."""
-    from kmlab.runner import judge, judge_source
+    from kmlab.judge import judge, judge_source
 
     source = code.read_bytes()
     verdicts = judge(code.parent) if code.name == "lab.py" else judge_source(source)

@@ -5,7 +5,8 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from pathlib import Path
 
-from kmlab import UserError, process
+from kmlab import UserError
+from kmlab.judge import process
 from kmlab.io.files import keep_copy, write_keeping_copy
 from kmlab.grading.marks import WORTH, Marks, cause, mark
 from kmlab.grading.submissions import Submission

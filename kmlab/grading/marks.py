@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from kmlab import UserError
 from kmlab.grading import work
 from kmlab.grading.uploads import Upload
-from kmlab.runner import Verdict, judge_source
+from kmlab.judge import Verdict, judge_source
 from kmlab.io.terminal import printable_lines
 
 WORTH = {

@@ -14,7 +14,7 @@ from typing import Any
 import pytest
 
 from kmlab import course
-from kmlab.grading import imports, unseen
+from kmlab.judge import imports, unseen
 
 Test = Callable[[], None]
 

@@ -57,7 +57,7 @@ def unprivileged_user() -> int | None:
     if sys.platform != "win32" and os.geteuid() == 0:
         with suppress(OSError):
             trial = start_python(
-                ["-c", "import kmlab.worker"], Path("/"), subprocess.DEVNULL, NOBODY
+                ["-c", "import kmlab.judge.worker"], Path("/"), subprocess.DEVNULL, NOBODY
             )
             return NOBODY if trial.wait() == 0 else None
     return None

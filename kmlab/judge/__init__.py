@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from kmlab.course import CORE, Topic
-from kmlab.process import REPORT_LIMIT, kill_tree, start_python, supervise, unprivileged_user
+from kmlab.judge.process import REPORT_LIMIT, kill_tree, start_python, supervise, unprivileged_user
 
 
 @dataclass(frozen=True)
@@ -83,7 +83,7 @@ def first_trouble(folder: Path, topic: Topic = CORE) -> tuple[str, Verdict] | No
 def run_worker(folder: Path, job: object, user: int | None) -> tuple[list[dict[str, Any]], str]:
     """Return what the worker reported, and why it ended."""
     with tempfile.TemporaryFile() as report:
-        process = start_python(["-m", "kmlab.worker", json.dumps(job)], folder, report, user)
+        process = start_python(["-m", "kmlab.judge.worker", json.dumps(job)], folder, report, user)
         try:
             cause = supervise(process, report)
         finally:
