@@ -18,8 +18,8 @@ def read(name: str | Path) -> str:
     return (ROOT / name).read_text(encoding="utf-8")
 
 
-def template(name: str) -> str:
-    return (PACKAGE / "templates" / name).read_text(encoding="utf-8")
+def template(folder: str, name: str) -> str:
+    return (PACKAGE / folder / "templates" / name).read_text(encoding="utf-8")
 
 
 @dataclass(frozen=True)

@@ -44,7 +44,7 @@ def set_up(folder: Path, steps: list[str] | None, bug: bool, seed: int) -> str:
         | {
             "lab.py": lab,
             "test_lab.py": tests,
-            "README.md": course.template("drill.md").format(task=task),
+            "README.md": course.template("drills", "drill.md").format(task=task),
             DEBRIEF: base64.b64encode(with_questions(explanation, steps).encode()).decode(),
         },
     )

@@ -16,8 +16,8 @@ def autograder(seed: int) -> bytes:
     code = list(course.PACKAGE.rglob("*.py"))
     code = [path for path in code if "_course" not in path.relative_to(course.PACKAGE).parts]
     files = {
-        "setup.sh": course.template("setup.sh"),
-        "run_autograder": course.template("run_autograder"),
+        "setup.sh": course.template("grading", "setup.sh"),
+        "run_autograder": course.template("grading", "run_autograder"),
         "requirements.txt": course.read("requirements.txt") + "charset-normalizer\npsutil\n",
         "seed": str(seed),
         **{f"kmlab/_course/{name}": course.read(name) for name in ("solution.py", "test_lab.py")},
