@@ -11,7 +11,7 @@ from pathlib import Path
 
 from cosmic_ray.work_db import use_db
 
-from kmlab.course import ROOT
+from kmlab import ROOT
 
 CONFIG = f"""
 [cosmic-ray]

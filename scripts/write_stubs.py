@@ -1,8 +1,9 @@
 """Write every `lab.py` afresh from its `solution.py`: `python -m scripts.write_stubs`."""
 
-from kmlab.course import ROOT, topics
-from kmlab.io.files import write_keeping_copy
+from kmlab import ROOT
+from kmlab.course import topics
 from kmlab.course.source import make_lab
+from kmlab.io.files import write_keeping_copy
 
 if __name__ == "__main__":
     for topic in topics():

@@ -5,8 +5,7 @@ import re
 
 import pytest
 
-from kmlab.course import folds
-from kmlab.course import CORE
+from kmlab.course import CORE, folds
 from kmlab.course.mistakes import MISTAKES
 from kmlab.judge import judge_source
 from tests.helpers import ROOT

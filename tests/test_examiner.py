@@ -6,10 +6,11 @@ from collections import Counter
 
 import pytest
 
-from kmlab.course import CORE, ROOT, topics
+from kmlab import ROOT
+from kmlab.course import CORE, topics
 from kmlab.course.mistakes import MISTAKES
-from kmlab.judge import judge
 from kmlab.course.source import function_text, make_lab
+from kmlab.judge import judge
 from tests.helpers import run_pytest
 
 STYLES = ["plain", "functional", "streaming", "exact", "arrays"]

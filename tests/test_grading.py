@@ -13,12 +13,12 @@ from pathlib import Path
 import pytest
 
 from kmlab.course import CORE
+from kmlab.course.mistakes import MISTAKES
+from kmlab.course.source import make_lab
 from kmlab.grading import submissions
 from kmlab.grading.marks import WORTH, mark
 from kmlab.grading.uploads import in_folder
 from kmlab.grading.work import choose, code_of
-from kmlab.course.mistakes import MISTAKES
-from kmlab.course.source import make_lab
 from tests.helpers import ROOT, kmlab
 
 SOLVED = make_lab(CORE, ())

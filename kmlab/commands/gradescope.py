@@ -8,7 +8,7 @@ import click
 @click.option("--seed", default=0, help="Chooses the inputs that students have not seen.")
 def command(path: Path, seed: int) -> None:
     """Build an autograder to upload to Gradescope."""
-    from kmlab.io.files import write_and_tell
     from kmlab.grading.gradescope import autograder
+    from kmlab.io.files import write_and_tell
 
     write_and_tell(path, autograder(seed))

@@ -10,8 +10,8 @@ def command(function: str | None) -> None:
     """Give the next hint for FUNCTION, or for the one that you are stuck on."""
     from kmlab import course
     from kmlab.course import folds
-    from kmlab.judge import first_trouble
     from kmlab.course.workspace import find_workspace
+    from kmlab.judge import first_trouble
 
     workspace = find_workspace()
     if function is None:

@@ -10,8 +10,8 @@ from kmlab.io.terminal import printable
 @click.option("--with-solution", is_flag=True, help="Include the reference solutions and demos.")
 def command(folder: Path, with_solution: bool) -> None:
     """Write a student's folder. It never overwrites work."""
-    from kmlab.io.files import write_folder
     from kmlab.course.handout import course_files
+    from kmlab.io.files import write_folder
 
     write_folder(folder, course_files(with_solution=with_solution))
     click.echo(

@@ -6,9 +6,9 @@ import click
 def command(function: str) -> None:
     """Put the stub of FUNCTION back, and keep a copy of your version."""
     from kmlab.course import topic_of
-    from kmlab.io.files import write_keeping_copy
     from kmlab.course.source import function_stub, replace_function
     from kmlab.course.workspace import find_workspace, to_bytes
+    from kmlab.io.files import write_keeping_copy
 
     workspace, topic = find_workspace(), topic_of(function)
     source = replace_function(workspace.source(topic), function, function_stub(topic, function))

@@ -17,9 +17,9 @@ def command(function: str, anyway: bool) -> None:
     from rich.syntax import Syntax
 
     from kmlab.course import topic_of
-    from kmlab.judge import judge
     from kmlab.course.source import function_text
     from kmlab.course.workspace import find_workspace
+    from kmlab.judge import judge
 
     workspace, topic = find_workspace(), topic_of(function)
     sources = {"yours": workspace.source(topic), "the reference": topic.solution}

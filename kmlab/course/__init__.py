@@ -1,4 +1,4 @@
-"""Finds the course's files, in an installed package or in a checkout."""
+"""The course: the lab, its extensions, and their files."""
 
 import ast
 import difflib
@@ -8,10 +8,7 @@ from functools import cache, cached_property
 from pathlib import Path
 from types import ModuleType
 
-from kmlab import UserError
-
-PACKAGE = Path(__file__).resolve().parent.parent
-ROOT = PACKAGE / "_course" if (PACKAGE / "_course").is_dir() else PACKAGE.parent
+from kmlab import PACKAGE, ROOT, UserError
 
 
 def read(name: str | Path) -> str:
@@ -61,11 +58,6 @@ def topic_of(step: str) -> Topic:
     close = difflib.get_close_matches(step, [s for topic in topics() for s in topic.steps], 1)
     advice = f"did you mean {close[0]}?" if close else f"the lab's are {', '.join(CORE.steps)}"
     raise UserError(f"there is no function {step!r}: {advice}")
-
-
-def put_on_path() -> None:
-    """Make `solution` and `extensions` the course's own, whatever folder the user is in."""
-    sys.path.insert(0, str(ROOT))
 
 
 def load(path: Path, name: str) -> ModuleType:

@@ -16,7 +16,10 @@ def course_files(*, with_solution: bool = False, filled_in: bool = False) -> dic
         names += [] if topic == course.CORE else ["README.md", "__init__.py"]
         copied += [(topic.folder / name).as_posix() for name in names]
         labs[(topic.folder / "lab.py").as_posix()] = make_lab(topic, () if filled_in else None)
-    readme = course.template("course", "student.md") + course.template("course", "solutions.md") * with_solution
+    readme = (
+        course.template("course", "student.md")
+        + course.template("course", "solutions.md") * with_solution
+    )
     # With a pytest.ini, the coach is found from inside an extension's folder too.
     extras = {"README.md": readme, "pytest.ini": "[pytest]\n"}
     return {name: course.read(name) for name in copied} | labs | extras

@@ -5,12 +5,11 @@ import random
 from pathlib import Path
 
 from kmlab import UserError, course
-from kmlab.course import folds
-from kmlab.course import CORE
-from kmlab.io.files import write_folder
+from kmlab.course import CORE, folds
 from kmlab.course.mistakes import MISTAKES, Mistake
-from kmlab.judge import first_trouble, judge_source
 from kmlab.course.source import make_lab
+from kmlab.io.files import write_folder
+from kmlab.judge import first_trouble, judge_source
 
 ALGORITHMS = {"kmeans": CORE.steps[:5], "pca": CORE.steps[6:]}
 DEBRIEF = ".kmlab/debrief.txt"  # in Base64, so that a glance or a search gives nothing away

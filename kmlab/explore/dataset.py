@@ -6,7 +6,7 @@ import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
 
-from kmlab import UserError, course
+from kmlab import ROOT, UserError
 from kmlab.explore import numbers
 from kmlab.explore.table import Table, read_table
 
@@ -48,7 +48,7 @@ class Dataset:
 
 
 def shipped(name: str) -> Path:
-    return course.ROOT / "data" / f"{name}.csv"
+    return ROOT / "data" / f"{name}.csv"
 
 
 def locate(data: str) -> Path:

@@ -12,7 +12,6 @@ from kmlab import UserError, course
 
 @contextmanager
 def running(code: Path | None) -> Iterator[None]:
-    course.put_on_path()
     reference = importlib.import_module("solution")
     try:
         if code:

@@ -29,7 +29,9 @@ def render(found: Findings) -> str:
     with matplotlib.rc_context(STYLE), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
         figures = [(title, note, as_url(figure)) for title, note, figure in all_figures(found)]
-    template = jinja2.Environment(autoescape=True).from_string(course.template("explore", "report.html"))
+    template = jinja2.Environment(autoescape=True).from_string(
+        course.template("explore", "report.html")
+    )
     return template.render(
         name=printable(found.data.name),
         summary=[(topic, printable(text)) for topic, text in summarise(found)],

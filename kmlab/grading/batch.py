@@ -6,13 +6,13 @@ from concurrent.futures import ThreadPoolExecutor, as_completed
 from pathlib import Path
 
 from kmlab import UserError
-from kmlab.judge import process
-from kmlab.io.files import keep_copy, write_keeping_copy
 from kmlab.grading.marks import WORTH, Marks, cause, mark
 from kmlab.grading.submissions import Submission
+from kmlab.io.files import keep_copy, write_keeping_copy
 from kmlab.io.names import unused
 from kmlab.io.spreadsheet import to_csv
 from kmlab.io.terminal import printable, progress_bar
+from kmlab.judge import process
 
 
 class Gradebook:

@@ -6,22 +6,22 @@ import sys
 import zipfile
 from pathlib import Path
 
-from kmlab import course
+from kmlab import PACKAGE, course
 from kmlab.grading.marks import WORTH, Marks, mark
 from kmlab.grading.uploads import in_folder
 
 
 def autograder(seed: int) -> bytes:
     """Return the zip: the two scripts, the grading code, the tests and the reference."""
-    code = list(course.PACKAGE.rglob("*.py"))
-    code = [path for path in code if "_course" not in path.relative_to(course.PACKAGE).parts]
+    code = list(PACKAGE.rglob("*.py"))
+    code = [path for path in code if "_course" not in path.relative_to(PACKAGE).parts]
     files = {
         "setup.sh": course.template("grading", "setup.sh"),
         "run_autograder": course.template("grading", "run_autograder"),
         "requirements.txt": course.read("requirements.txt") + "charset-normalizer\npsutil\n",
         "seed": str(seed),
         **{f"kmlab/_course/{name}": course.read(name) for name in ("solution.py", "test_lab.py")},
-        **{p.relative_to(course.PACKAGE.parent).as_posix(): p.read_text("utf-8") for p in code},
+        **{p.relative_to(PACKAGE.parent).as_posix(): p.read_text("utf-8") for p in code},
     }
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from kmlab import UserError
 from kmlab.grading import work
 from kmlab.grading.uploads import Upload
-from kmlab.judge import Verdict, judge_source
 from kmlab.io.terminal import printable_lines
+from kmlab.judge import Verdict, judge_source
 
 WORTH = {
     "kmeans_pp_init": 8,

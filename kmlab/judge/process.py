@@ -14,7 +14,7 @@ from typing import IO
 
 import psutil
 
-from kmlab.course import PACKAGE
+from kmlab import PACKAGE
 
 MEMORY_LIMIT = 512 * 2**20
 SILENCE_LIMIT = 12  # seconds for one test; the tests' own limit stops all but the worst loops

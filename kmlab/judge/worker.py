@@ -13,7 +13,7 @@ from typing import Any
 
 import pytest
 
-from kmlab import course
+from kmlab import ROOT, course
 from kmlab.judge import imports, unseen
 
 Test = Callable[[], None]
@@ -26,13 +26,14 @@ class Worker:
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
 
         self.topic, self.seed = topic, seed
-        suite = course.load(course.ROOT / "test_lab.py", "test_lab")
+        suite = course.load(ROOT / "test_lab.py", "test_lab")
         if topic != course.CORE:
-            path = course.ROOT / topic.folder / "test_lab.py"
+            path = ROOT / topic.folder / "test_lab.py"
             suite = course.load(path, f"{topic.package}.test_lab")
         self.lab: Any = suite.lab
+        sys.path.insert(0, str(Path.cwd()))  # from here on, imports find the student's files
         if seed is not None:
-            self.reference = course.load(course.ROOT / "solution.py", "solution")
+            self.reference = course.load(ROOT / "solution.py", "solution")
             imports.allow_only_the_standard_library()
 
     def tell(self, **event: object) -> None:
