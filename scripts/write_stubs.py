@@ -2,7 +2,7 @@
 
 from kmlab import ROOT
 from kmlab.course import topics
-from kmlab.course.source import make_lab
+from kmlab.course.stubs import make_lab
 from kmlab.io.files import write_keeping_copy
 
 if __name__ == "__main__":

@@ -7,7 +7,8 @@ from xml.etree import ElementTree
 import pytest
 
 from kmlab.course import CORE
-from kmlab.course.source import function_text, make_lab, replace_function
+from kmlab.course.source import function_text, replace_function
+from kmlab.course.stubs import make_lab
 from tests.helpers import ROOT, run_pytest
 
 

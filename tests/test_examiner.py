@@ -9,7 +9,8 @@ import pytest
 from kmlab import ROOT
 from kmlab.course import CORE, topics
 from kmlab.course.mistakes import MISTAKES
-from kmlab.course.source import function_text, make_lab
+from kmlab.course.source import function_text
+from kmlab.course.stubs import make_lab
 from kmlab.judge import judge
 from tests.helpers import run_pytest
 

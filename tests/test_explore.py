@@ -10,7 +10,7 @@ import pytest
 
 from kmlab import UserError
 from kmlab.course import CORE
-from kmlab.course.source import make_lab
+from kmlab.course.stubs import make_lab
 from kmlab.explore import dataset
 from solution import make_blobs
 from tests.helpers import assert_refused, kmlab

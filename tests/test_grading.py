@@ -14,7 +14,7 @@ import pytest
 
 from kmlab.course import CORE
 from kmlab.course.mistakes import MISTAKES
-from kmlab.course.source import make_lab
+from kmlab.course.stubs import make_lab
 from kmlab.grading import submissions
 from kmlab.grading.marks import WORTH, mark
 from kmlab.grading.uploads import in_folder

@@ -7,7 +7,8 @@ import time
 import pytest
 
 from kmlab.course import CORE
-from kmlab.course.source import function_stub, function_text, make_lab, replace_function
+from kmlab.course.source import function_text, replace_function
+from kmlab.course.stubs import function_stub, make_lab
 from tests.helpers import assert_refused, kmlab, python, run_pytest
 
 SOLVED = make_lab(CORE, ())

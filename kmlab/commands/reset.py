@@ -6,7 +6,8 @@ import click
 def command(function: str) -> None:
     """Put the stub of FUNCTION back, and keep a copy of your version."""
     from kmlab.course import topic_of
-    from kmlab.course.source import function_stub, replace_function
+    from kmlab.course.source import replace_function
+    from kmlab.course.stubs import function_stub
     from kmlab.course.workspace import find_workspace, to_bytes
     from kmlab.io.files import write_keeping_copy
 

@@ -1,7 +1,7 @@
 """The files of a student's folder."""
 
 from kmlab import course
-from kmlab.course.source import make_lab
+from kmlab.course.stubs import make_lab
 
 STUDENT_DOCS = ["hints.md", "maths.md", "interview.md", "scikit-learn.md"]
 

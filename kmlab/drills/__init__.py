@@ -7,7 +7,7 @@ from pathlib import Path
 from kmlab import UserError, course
 from kmlab.course import CORE, folds
 from kmlab.course.mistakes import MISTAKES, Mistake
-from kmlab.course.source import make_lab
+from kmlab.course.stubs import make_lab
 from kmlab.io.files import write_folder
 from kmlab.judge import first_trouble, judge_source
 

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 from kmlab.course import Topic, topic_of
 from kmlab.course.mistakes import extensions, kmeans, pca
-from kmlab.course.source import function_text, make_lab, replace_function
+from kmlab.course.source import function_text, replace_function
+from kmlab.course.stubs import make_lab
 
 
 @dataclass(frozen=True)
