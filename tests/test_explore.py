@@ -8,10 +8,12 @@ from xml.etree import ElementTree
 
 import pytest
 
+import solution
+from extensions.choosing_k import solution as choosing_k
 from kmlab import UserError
 from kmlab.course import CORE
 from kmlab.course.stubs import make_lab
-from kmlab.explore import dataset
+from kmlab.explore import dataset, engine
 from solution import make_blobs
 from tests.helpers import assert_refused, kmlab
 
@@ -188,3 +190,11 @@ def test_a_students_own_code_is_what_runs(student):
     assert_refused(kmlab("explore", "iris", "--code", "lab.py", cwd=student), "in silhouette_score")
     (student / "lab.py").write_text(make_lab(CORE, ["deflate"]), encoding="utf-8")
     assert_refused(kmlab("explore", "iris", "--code", "lab.py", cwd=student), "deflate")
+
+
+def test_own_code_leaves_the_reference_as_it_was(student):
+    before = dict(vars(solution)), dict(vars(choosing_k))
+    with engine.running(student / "lab.py") as lab:
+        assert engine.extension("choosing_k", lab).kmeans is lab.kmeans
+        assert lab.kmeans is not solution.kmeans
+    assert (vars(solution), vars(choosing_k)) == before

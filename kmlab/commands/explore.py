@@ -32,7 +32,7 @@ def command(
     out: Path | None,
 ) -> None:
     """Run k-means and PCA on DATA: iris, wine, digits or a CSV file."""
-    from kmlab.explore import dataset, engine
+    from kmlab.explore import analysis, dataset, engine, export, summary
     from kmlab.io.files import write_and_tell
 
     path = dataset.locate(data)
@@ -41,10 +41,8 @@ def command(
         raise UserError("--out and --report each need a file of their own, not one that is in use")
     rows = dataset.load(path, columns=columns, label=label, header=header, decimal=decimal)
 
-    with engine.running(code):  # the modules below build on whichever code this puts in place
-        from kmlab.explore import analysis, export, summary
-
-        findings = analysis.analyse(rows, k, scale, own_code=code)
+    with engine.running(code) as lab:
+        findings = analysis.analyse(rows, k, scale, lab)
         for topic, text in summary.summarise(findings):
             click.echo(f"{topic:11}{printable(text)}")
         if out:

@@ -2,15 +2,15 @@
 
 import random
 from dataclasses import dataclass
-from pathlib import Path
+from types import ModuleType
 
-import solution as lab
-from extensions.block_power.solution import randomized_pca
-from extensions.choosing_k.solution import best_of, find_knee, stability
+import solution
+from extensions.choosing_k.solution import best_of, find_knee
 from extensions.large_data.solution import elkan_kmeans
 from extensions.scaling.solution import Scaler, fit_scaler, scale
 from kmlab import UserError
 from kmlab.explore.dataset import Dataset
+from kmlab.explore.engine import extension
 from kmlab.io.terminal import progress_bar
 
 LARGEST_K = 12
@@ -31,18 +31,18 @@ class Scaling:
 @dataclass(frozen=True)
 class Findings:
     data: Dataset
-    own_code: Path | None
+    lab: ModuleType
     scaling: Scaling
-    points: lab.Points
+    points: solution.Points
     sample: list[int]  # the rows on which k is chosen and scored
     curve: dict[int, float]
     silhouettes: dict[int, float]
     k_was_given: bool
-    result: lab.KMeansResult
+    result: solution.KMeansResult
     stability: float | None
     chance: float | None  # the silhouette that data without clusters reaches
-    pca: lab.PCAResult
-    scores: lab.Points
+    pca: solution.PCAResult
+    scores: solution.Points
 
     @property
     def k(self) -> int:
@@ -53,14 +53,15 @@ class Findings:
         return self.chance is not None and self.silhouettes[self.k] > self.chance + MARGIN
 
 
-def analyse(data: Dataset, k: int | None, rescale: bool | None, own_code: Path | None) -> Findings:
+def analyse(data: Dataset, k: int | None, rescale: bool | None, lab: ModuleType) -> Findings:
     if (count := len(set(data.points))) < max(2, k or 0):
         raise UserError(f"{k or 2} clusters need as many distinct rows, and there are {count}")
     scaler = fit_scaler(data.points)
     scaling = decide_scaling(data, scaler, rescale)
-    points = lab.check_points(scale(data.points, scaler) if scaling.applied else data.points)
+    points = list(map(tuple, scale(data.points, scaler))) if scaling.applied else data.points
     rows = draw_sample(points, k or 2)
-    sample = lab.check_points([points[i] for i in rows])
+    sample = [points[i] for i in rows]
+    choosing_k = extension("choosing_k", lab)
     largest = min(LARGEST_K, len(set(sample)), max(2, len(sample) // 3))
     ks = sorted({*range(1, largest + 1), k or 1})
 
@@ -68,7 +69,7 @@ def analyse(data: Dataset, k: int | None, rescale: bool | None, own_code: Path |
         runs, silhouettes = {}, {}
         for tried in ks:
             advance(f"Trying k={tried}")
-            runs[tried] = best_of(sample, tried)
+            runs[tried] = choosing_k.best_of(sample, tried)
             if tried > 1:
                 silhouettes[tried] = lab.silhouette_score(sample, runs[tried].labels)
         curve = {tried: run.inertia for tried, run in runs.items()}
@@ -77,18 +78,20 @@ def analyse(data: Dataset, k: int | None, rescale: bool | None, own_code: Path |
         advance("Fitting all rows")
         result = runs[chosen]
         if len(sample) < len(points):
-            fit = lab.kmeans if own_code else elkan_kmeans
+            fit = elkan_kmeans if lab is solution else lab.kmeans
             result = fit(points, chosen, init=result.centroids)
         advance("Finding the components")
         d = len(points[0])
-        pca = (randomized_pca if d > WIDE else lab.fit_pca)(points, min(d, COMPONENTS))
+        pca = (extension("block_power", lab).randomized_pca if d > WIDE else lab.fit_pca)(
+            points, min(d, COMPONENTS)
+        )
         scores = lab.project(points, leading(pca, 2))
         advance("Checking stability")
-        steadiness = stability(sample, chosen) if chosen > 1 else None
+        steadiness = choosing_k.stability(sample, chosen) if chosen > 1 else None
         advance("Comparing with noise")
         chance = chance_silhouette(pca, len(sample), chosen) if chosen > 1 else None
     return Findings(
-        data, own_code, scaling, points, rows, curve, silhouettes, k is not None,
+        data, lab, scaling, points, rows, curve, silhouettes, k is not None,
         result, steadiness, chance, pca, scores,
     )  # fmt: skip
 
@@ -101,7 +104,7 @@ def decide_scaling(data: Dataset, scaler: Scaler, wanted: bool | None) -> Scalin
     return Scaling(applied, wanted is not None, widest, wide / narrow)
 
 
-def draw_sample(points: lab.Points, k: int) -> list[int]:
+def draw_sample(points: solution.Points, k: int) -> list[int]:
     """Return some row numbers, fewer for wide data, that hold at least k distinct points."""
     size = min(len(points), 1000, max(300, 32_000 // len(points[0])))
     rows = set(random.Random(0).sample(range(len(points)), size))
@@ -117,12 +120,12 @@ def choose_k(curve: dict[int, float], silhouettes: dict[int, float]) -> int:
     return knee if knee and knee > best and silhouettes[knee] >= 0.5 else best
 
 
-def leading(pca: lab.PCAResult, count: int) -> lab.PCAResult:
+def leading(pca: solution.PCAResult, count: int) -> solution.PCAResult:
     components, variances = pca.components[:count], pca.explained_variance[:count]
-    return lab.PCAResult(pca.mean, components, variances, pca.total_variance)
+    return solution.PCAResult(pca.mean, components, variances, pca.total_variance)
 
 
-def chance_silhouette(pca: lab.PCAResult, n: int, k: int) -> float:
+def chance_silhouette(pca: solution.PCAResult, n: int, k: int) -> float:
     """Return the best silhouette among a few single clouds with the data's variances."""
     rest = len(pca.mean) - len(pca.components)
     discarded = max(0.0, pca.total_variance - sum(pca.explained_variance))
@@ -135,6 +138,6 @@ def chance_silhouette(pca: lab.PCAResult, n: int, k: int) -> float:
             [s * (rng.gauss(0, 1) if bell_shaped else rng.uniform(-1, 1) * 3**0.5) for s in spreads]
             for _ in range(n)
         ]
-        return lab.silhouette_score(cloud, best_of(cloud, k, n_init=3).labels)
+        return solution.silhouette_score(cloud, best_of(cloud, k, n_init=3).labels)
 
     return max(map(score, [True, False] * (2 if n > 200 else 6)))  # small clouds vary more

@@ -1,35 +1,38 @@
-"""Puts the reference, or a student's own functions, in place as the module `solution`."""
+"""The modules whose functions run: the reference, or a student's own."""
 
-import importlib
 import sys
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from types import ModuleType
 
-from kmlab import UserError, course
+import solution
+from kmlab import ROOT, UserError, course
 
 
 @contextmanager
-def running(code: Path | None) -> Iterator[None]:
-    reference = importlib.import_module("solution")
+def running(code: Path | None) -> Iterator[ModuleType]:
+    """Yield the lab to run. An error in the student's code becomes one line that locates it."""
     try:
-        if code:
-            check_passes(code)
-            sys.path.append(str(code.parent))
-            student = course.load(code, "lab")
-            vars(reference).update({step: getattr(student, step) for step in course.CORE.steps})
-        yield
+        yield load_passing(code) if code else solution
     except Exception as error:
         frames = [f for f in traceback.extract_tb(error.__traceback__) if f.filename == str(code)]
         if frames:
             raise UserError(f"{code}:{frames[-1].lineno} in {frames[-1].name}: {error!r}") from None
-        if isinstance(error, ValueError):  # the lab's own checks, which name the cause
+        if isinstance(error, ValueError):  # the reference's checks, which name the cause
             raise UserError(str(error)) from None
         raise
 
 
-def check_passes(code: Path) -> None:
+def extension(topic: str, lab: ModuleType) -> ModuleType:
+    """Return a private copy of an extension's solution, which calls that lab's functions."""
+    module = course.load(ROOT / "extensions" / topic / "solution.py", f"private_{topic}")
+    vars(module).update({step: getattr(lab, step) for step in course.CORE.steps})
+    return module
+
+
+def load_passing(code: Path) -> ModuleType:
     """Refuse code that fails its tests: its results would look as good as right ones."""
     from kmlab.judge import judge, judge_source
 
@@ -41,3 +44,5 @@ def check_passes(code: Path) -> None:
         if not verdict.passed:
             state = "is not written" if verdict.status == "unwritten" else "does not pass its tests"
             raise UserError(f"{step} in {code} {state} yet: finish it, or leave out --code")
+    sys.path.append(str(code.parent))
+    return course.load(code, "lab")

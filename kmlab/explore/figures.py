@@ -8,10 +8,10 @@ from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-import solution as lab
 from extensions.explained_variance.solution import explained_variance_ratio
 from kmlab.explore.analysis import Findings, leading
 from kmlab.io.terminal import printable
+from solution import Points
 
 PALETTE = [*map(colormaps["tab20"], range(0, 20, 2)), *map(colormaps["tab20"], range(1, 20, 2))]
 MOST_LOADINGS = 16
@@ -44,7 +44,7 @@ def short(name: str) -> str:
     return printable(name if len(name) <= 30 else name[:29] + "…")
 
 
-def dots(axes: Axes, points: lab.Points, labels: Sequence[int], size: float = 14) -> None:
+def dots(axes: Axes, points: Points, labels: Sequence[int], size: float = 14) -> None:
     """Plot the first two coordinates. Points with only one lie along a line."""
     xs, ys = zip(*((*point, 0)[:2] for point in points))
     axes.scatter(xs, ys, size, [PALETTE[j % len(PALETTE)] for j in labels], alpha=0.8, linewidths=0)
@@ -73,17 +73,19 @@ def clusters(found: Findings) -> Figure:
 def rounds(found: Findings) -> Figure:
     figure, grid = panels(2, 3, height=5)
     sample, scores = ([rows[i] for i in found.sample] for rows in (found.points, found.scores))
-    runs = [lab.kmeans(sample, found.k, seed=seed) for seed in range(10)]
+    runs = [found.lab.kmeans(sample, found.k, seed=seed) for seed in range(10)]
     seed = min(range(10), key=lambda seed: runs[seed].inertia)  # the run that `best_of` kept
     history = runs[seed].inertia_history
     last = len(history) - 1
     shown = sorted({*range(min(4, last)), last})
     for axes, number in zip(grid, shown):
-        centroids = lab.kmeans_pp_init(sample, found.k, random.Random(seed))
+        centroids = found.lab.kmeans_pp_init(sample, found.k, random.Random(seed))
         if number:
-            centroids = lab.kmeans(sample, found.k, init=centroids, max_iter=number).centroids
-        dots(axes, scores, lab.assign_clusters(sample, centroids), size=7)
-        xs, ys = zip(*((*row, 0)[:2] for row in lab.project(centroids, leading(found.pca, 2))))
+            centroids = found.lab.kmeans(sample, found.k, init=centroids, max_iter=number).centroids
+        dots(axes, scores, found.lab.assign_clusters(sample, centroids), size=7)
+        xs, ys = zip(
+            *((*row, 0)[:2] for row in found.lab.project(centroids, leading(found.pca, 2)))
+        )
         axes.scatter(xs, ys, 70, "black", marker="X", edgecolors="white")
         axes.set(title=f"round {number}" if number else "the k-means++ start", xticks=[], yticks=[])
     grid[len(shown)].plot(history, marker=".")
@@ -136,7 +138,7 @@ def digits(found: Findings) -> Figure:
     rows = {"components": found.pca.components, "originals": originals}
     for count in (2, 5, 10):
         fit = leading(found.pca, count)
-        rows[f"from {count}"] = lab.reconstruct(lab.project(originals, fit), fit)
+        rows[f"from {count}"] = found.lab.reconstruct(found.lab.project(originals, fit), fit)
     figure, grid = panels(len(rows), 10, height=5.2)
     for i, (title, images) in enumerate(rows.items()):
         grid[10 * i].set_ylabel(title)

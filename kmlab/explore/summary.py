@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+import solution
 from extensions.choosing_k.solution import adjusted_rand_index, find_knee
 from extensions.explained_variance.solution import explained_variance_ratio
 from kmlab.explore.analysis import WIDE, Findings, Scaling
@@ -14,7 +15,8 @@ from kmlab.io.terminal import counted
 def summarise(found: Findings) -> Iterator[tuple[str, str]]:
     """Yield a topic and a sentence for each line of the summary."""
     yield from describe_data(found.data)
-    yield "Code", f"your own, from {found.own_code}" if found.own_code else "the reference"
+    is_own = found.lab is not solution
+    yield "Code", f"your own, from {found.lab.__file__}" if is_own else "the reference"
     yield "Scaling", describe_scaling(found.scaling)
     if len(found.sample) < len(found.points):
         yield (
