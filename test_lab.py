@@ -9,6 +9,8 @@ import _thread
 import copy
 import functools
 import importlib
+import io
+import itertools
 import math
 import numbers
 import os
@@ -17,9 +19,11 @@ import re
 import signal
 import sys
 import threading
+import time
 import traceback
-from contextlib import redirect_stdout, suppress
-from itertools import combinations, pairwise
+from contextlib import redirect_stdout
+from dataclasses import dataclass, field, replace
+from operator import attrgetter, itemgetter
 from pathlib import Path
 
 import pytest
@@ -278,7 +282,8 @@ class TestKMeans:
             pure = len(set(zip(labels, truth))) == len(set(labels)) == k
             call.field("labels").check(pure, "one label for each blob")
             history = call.field("inertia_history").value(None)
-            falling = all(new <= old * (1 + 1e-9) + 1e-9 for old, new in pairwise(history))
+            rounds = itertools.pairwise(history)
+            falling = all(new <= old * (1 + 1e-9) + 1e-9 for old, new in rounds)
             settled = len(history) > 1 and close(history[-1], history[-2])
             call.field("inertia_history").check(falling and settled, "a fall, then a repeat")
 
@@ -505,7 +510,7 @@ class TestPCA:
             call.field("explained_variance").expect(variances)
             rows = call.field("components").value(count, len(points[0]))
             unit = all(close(norm(v), 1) for v in rows)
-            square = all(close(math.dist(u, v), 2**0.5) for u, v in combinations(rows, 2))
+            square = all(close(math.dist(*two), 2**0.5) for two in itertools.combinations(rows, 2))
             call.field("components").check(unit and square, "perpendicular, of length 1", {
                 "With no variance left, plain power iteration can point anywhere. "
                 "next_component guards against that, if it is told the components so far.":
@@ -634,27 +639,43 @@ class Rng(random.Random):
     def __repr__(self):
         return f"Random({self.first_seed})"
 
+    def __deepcopy__(self, _memo):
+        return Rng(self.first_seed)
+
 
 # ---- The examiner. You do not need to read on. --------------------------------------
 
-TIME_LIMIT = 3.0  # seconds for one call, on inputs that take milliseconds
+TIME_LIMIT = 3.0  # seconds of processor time for one call, on inputs that take milliseconds
+WAIT_LIMIT = 60.0  # seconds on the clock, for a loop that sleeps
 
 
 class Examiner:
     """Calls the module under test: `lab.inertia(...)` returns a `Call`."""
 
-    def __init__(self, tests):
+    def __init__(self, tests, default="lab"):
         self.tests = sys.modules[tests]
-        self.steps, self.explains = self.tests.STEPS, True
-        name = os.environ.get("LAB_MODULE", "").strip().removesuffix(".py") or "lab"
+        self.steps = self.tests.STEPS
+        name = os.environ.get("LAB_MODULE", "").strip().removesuffix(".py") or default
         self.name = f"{self.tests.__package__ or ''}.{name}".lstrip(".")
-        self.troubles = {}  # step -> the error that it failed with, or None for a wrong answer
+        self.time_limit = TIME_LIMIT
+        self.troubles = {}  # each failing step's first Failure
         self.tried = set()
 
     def __getattr__(self, step):
         if step not in self.steps:
             raise AttributeError(step)
         return lambda *args, **options: self.call(step, self.find(step), args, options)
+
+    @functools.cached_property
+    def loaded(self):
+        module, error = attempt(lambda: importlib.import_module(self.name), 2 * TIME_LIMIT)
+        if isinstance(error, ModuleNotFoundError) and f"{self.name}.".startswith(f"{error.name}."):
+            pytest.exit(f"there is no module {self.name!r}: set LAB_MODULE to lab or solution", 4)
+        return module, error
+
+    def use(self, module):
+        """Start afresh, on a module that is already loaded."""
+        self.loaded, self.troubles, self.tried = (module, None), {}, set()
 
     def step_of(self, test_name):
         return max((s for s in self.steps if test_name.startswith(f"test_{s}_")), key=len)
@@ -664,176 +685,220 @@ class Examiner:
         tests = [getattr(g(), name) for g in groups for name in vars(g) if name.startswith("test_")]
         return [test for test in tests if self.step_of(test.__name__) == step]
 
+    def failures(self, step):
+        """Run a step's tests without pytest, and yield a `Failure` for each that fails."""
+        self.tried.add(step)
+        for test in self.tests_of(step):
+            try:
+                with redirect_stdout(io.StringIO()):
+                    test()
+            except Failure as failure:
+                yield failure
+
     def waits_on(self, step):
         """Return the failing steps that this one builds on, testing any that -k left out."""
         for need in self.steps[step]:
-            for test in self.tests_of(need) if need not in self.tried else []:
-                with suppress(pytest.fail.Exception), redirect_stdout(None):
-                    test()
-            self.tried.add(need)
+            if need not in self.tried:
+                next(self.failures(need), None)
         return [need for need in self.steps[step] if need in self.troubles]
 
-    def is_unwritten(self, step):
-        error = self.troubles.get(step)
-        return isinstance(error, NotImplementedError) and str(error) == step
-
-    @functools.cached_property
-    def loaded(self):
-        module, error = attempt(lambda: importlib.import_module(self.name), 5 * TIME_LIMIT / 3)
-        if isinstance(error, ModuleNotFoundError) and f"{self.name}.".startswith(f"{error.name}."):
-            pytest.exit(f"there is no module {self.name!r}: set LAB_MODULE to lab or solution", 4)
-        return module, error
+    def find(self, name):
+        module, error = self.loaded
+        if error:
+            Failure(f"{self.name} could not be loaded", error=error).throw()
+        if not callable(getattr(module, name, None)):
+            failure = Failure(f"{self.name} has no {name}. Was it deleted, renamed or indented?")
+            self.troubles.setdefault(name, failure)
+            failure.throw()
+        return getattr(module, name)
 
     def given(self, name):
         """Return something that a test builds on, under the same time limit as a step."""
         function = self.find(name)
 
         def guarded(*args, **options):
-            result, error = attempt(lambda: function(*args, **options))
+            result, error = attempt(lambda: function(*args, **options), self.time_limit)
             if error:
-                fail([f"This test builds on {name}, which fails", *self.describe(error)], error)
+                Failure(f"This test builds on {name}, which fails", error=error).throw()
             return result
 
         return guarded
 
-    def find(self, name):
-        module, error = self.loaded
-        if error:
-            fail([f"{self.name} could not be loaded", *self.describe(error)], error)
-        if not callable(getattr(module, name, None)):
-            self.troubles[name] = None
-            fail([f"{self.name} has no {name}. Was it deleted, renamed or indented?"])
-        return getattr(module, name)
-
     def call(self, step, function, args, options):
-        generators = {id(x): x for x in args if isinstance(x, random.Random)}
-        own_args, own_options = copy.deepcopy((args, options), memo=generators)
-        spun = any(isinstance(self.troubles.get(s), Stuck) for s in [step, *self.steps[step]])
         self.tried.add(step)
+        call = Call(self, step, args, options)
+        own_args, own_options = copy.deepcopy((args, options))
+        earlier = [self.troubles[s].error for s in [step, *self.steps[step]] if s in self.troubles]
+        has_looped = any(isinstance(error, Stuck) for error in earlier)
+        seconds = self.time_limit / 6 if has_looped else self.time_limit
         state = random.getstate()
-        got, error = attempt(
-            lambda: function(*own_args, **own_options), TIME_LIMIT / 3 if spun else TIME_LIMIT
-        )
-        call = Call(self, step, (args, options), got, error)
-        if random.getstate() != state:
-            random.setstate(state)
-            call.reject(
-                "the global random generator left alone",
-                why="It drew from, or reseeded, the `random` module's own generator, "
-                "which the whole program shares.",
-            )
-        if snapshot(*own_args, **own_options) != snapshot(*args, **options):
-            call.got, call.error, call.title = [*own_args, *own_options.values()], None, "arguments"
-            call.reject("unchanged", why="It changed the caller's data. Build new lists instead.")
+        call.got, call.error = attempt(lambda: function(*own_args, **own_options), seconds)
+        self.check_side_effects(call, state, [*own_args, *own_options.values()])
         return call
 
-    def expect_odds(self, points, k, odds, mistakes, draws=2000):
+    def check_side_effects(self, call, state, arguments):
+        if random.getstate() != state:
+            random.setstate(state)
+            call.reject("the global random generator left alone", why=(
+                "It drew from, or reseeded, the `random` module's own generator, "
+                "which the whole program shares."
+            ))
+        if snapshot(arguments) != snapshot([*call.args, *call.options.values()]):
+            call.got, call.error, call.title = arguments, None, "arguments"
+            call.reject("unchanged", why="It changed the caller's data. Build new lists instead.")
+
+    def expect_odds(self, points, k, odds, mistakes, by_hand="", draws=2000):
         """Check how often each distinct point is among the picks."""
-        function = self.find("kmeans_pp_init")
-        self.kmeans_pp_init(points, k, Rng(0)).value(k, len(points[0]))
+        call = self.kmeans_pp_init(points, k, Rng(0))
+        call.value(k, len(points[0]))
+        function, rng, picks = self.find("kmeans_pp_init"), Rng(0), []
+        while len(picks) < draws:  # a few at a time, each under a time limit of their own
+            call.got, call.error = attempt(
+                lambda: [plain(function(points, k, rng)) for _ in range(10)], self.time_limit
+            )
+            picks += call.value(10, k, len(points[0]))
+        distinct = [p for i, p in enumerate(points) if p not in points[:i]]
+        call.got = [sum(point in pick for pick in picks) / draws for point in distinct]
+        call.title = "shares"
 
-        def shares(points, k, rng):
-            picks = [plain(function(points, k, rng)) for _ in range(draws)]
-            distinct = [p for i, p in enumerate(points) if p not in points[:i]]
-            return [sum(point in pick for pick in picks) / draws for point in distinct]
-
-        def fits(odds, got):
+        def fits(odds):
             # By Bernstein's inequality, a right share strays this far once in 20 million runs.
             slack = [math.sqrt(35 * p * (1 - p) / draws) + 12 / draws for p in odds]
-            return all(abs(share - p) <= s for share, p, s in zip(got, odds, slack))
+            return all(abs(share - p) <= s for share, p, s in zip(call.got, odds, slack))
 
-        call = self.call("kmeans_pp_init", shares, (points, k, Rng(0)), {})
-        got = call.value(len(odds))
-        call.title = "shares"
-        call.check(
-            fits(odds, got),
-            f"about {show(odds)}  (how often each distinct point is picked, in {draws} calls)",
-            {why: any(fits(w, got) for w in wrongs) for why, wrongs in mistakes.items()},
-        )
-
-    def describe(self, error):
-        """Return lines that give an error and the student's lines that led to it."""
-        ours = (self.name.rpartition(".")[2], "solution")
-        frames = [f for f in traceback.extract_tb(error.__traceback__) if Path(f[0]).stem in ours]
-        once = {(f.filename, f.lineno): f for f in reversed(frames)}.values()
-        places = [f"{where(f.filename, f.lineno)} in {f.name}:  {f.line}" for f in reversed(once)]
-        cause = f"{type(error).__name__}: {error}"
-        if isinstance(error, SyntaxError) and error.filename:
-            cause = f"{type(error).__name__}: {error.msg}"
-            places = [f"{where(error.filename, error.lineno)}:  {(error.text or '').strip()}"]
-        return [f"  raised    {cause:.300}", *(f"  at        {p}" for p in places)]
+        expected = f"about {show(odds)}  (how often each distinct point is picked in {draws} calls)"
+        found = {why: any(map(fits, wrongs)) for why, wrongs in mistakes.items()}
+        call.check(fits(odds), expected, found, by_hand)
 
 
+@dataclass
 class Call:
     """What one call returned or raised, with ways to say what it should have been."""
 
-    def __init__(self, examiner, step, arguments, got, error):
-        self.examiner, self.step, self.arguments = examiner, step, arguments
-        self.got, self.error, self.title = got, error, ""
+    examiner: Examiner
+    step: str
+    args: tuple
+    options: dict
+    got: object = None
+    error: BaseException = None
+    title: str = ""  # which part of the result `got` is
+    pick: object = None  # a function that takes that part from a whole result
+    want: object = ...  # the right value, where there is just one
+    shape: tuple = None  # or else the right lengths, where they were wrong
+    rung: str = ""
+
+    def __str__(self):
+        inputs = [show(x, 12) for x in self.args]
+        inputs += [f"{name}={show(x, 12)}" for name, x in self.options.items()]
+        return f"{self.step}({', '.join(inputs)})"
+
+    def adds(self, rung):
+        """Say what this case has that the earlier ones do not."""
+        return replace(self, rung=rung)
 
     def field(self, name):
         if not self.error and not hasattr(self.got, name):
-            self.reject(f"a result with the field {name}")
-        return self.narrowed(name, lambda: getattr(self.got, name))
+            replace(self, pick=attrgetter(name)).reject(f"a result with the field {name}")
+        return self.narrowed(name, attrgetter(name))
 
     def part(self, index, name):
         if not self.error and not (isinstance(self.got, tuple | list) and len(self.got) == 2):
             self.reject("a pair")
-        return self.narrowed(name, lambda: self.got[index])
+        return self.narrowed(name, itemgetter(index))
 
     def narrowed(self, title, pick):
-        call = copy.copy(self)
-        call.title = title
-        if not self.error:
-            call.got, call.error = attempt(pick)
-        return call
+        got, error = (None, self.error) if self.error else attempt(lambda: pick(self.got))
+        return replace(self, title=title, pick=pick, got=got, error=error)
 
     def value(self, *shape):
         """Return the result, if it is finite numbers in lists of these lengths."""
         if self.error or not has_shape(plain(self.got), shape):
-            size = " by ".join(str(n or "some") for n in shape)
-            self.reject(f"a list of {size} numbers" if shape else "a number")
+            replace(self, shape=shape).reject(shape_in_words(shape))
         return plain(self.got)
 
-    def check(self, holds, expected, mistakes=None, digits=4):
+    def check(self, holds, expected, mistakes=None, by_hand="", digits=4):
         if self.error or not holds:
             answer = self.error or plain(self.got)
-            found = [why for why, wrong in (mistakes or {}).items() if reveals(answer, wrong)]
-            self.reject(expected, found[0] if found else "", digits)
+            found = (why for why, wrong in (mistakes or {}).items() if reveals(answer, wrong))
+            self.reject(expected, next(found, ""), by_hand, digits)
 
-    def expect(self, want, rule="", *, mistakes=None, within=None):
+    def expect(self, want, by_hand="", *, rule="", mistakes=None, within=None):
         if self.error or not close(plain(self.got), want, within):
             digits = 12 if close(plain(self.got), want, digits=3) else 4  # enough to tell apart
-            expected = show(want, digits) + (f"  ({rule})" if rule else "")
-            self.check(False, expected, mistakes, digits)
+            expected = f"{show(want, digits)}  ({rule})" if rule else show(want, digits)
+            replace(self, want=want).check(False, expected, mistakes, by_hand, digits)
 
     def expect_fields(self, **fields):
         for name, want in fields.items():
             self.field(name).expect(want)
 
     def expect_error(self, name, rule, mistakes=None):
-        raised = name in [kind.__name__ for kind in type(self.error).__mro__]
-        if not raised:
+        if name not in [kind.__name__ for kind in type(self.error).__mro__]:
             self.check(False, f"it to raise {name}  ({rule})", mistakes)
 
-    def reject(self, expected, why="", digits=4):
-        examiner, error = self.examiner, self.error
-        examiner.troubles[self.step] = error
-        if isinstance(error, NotImplementedError):
-            fail([f"{self.step} runs into a TODO", *examiner.describe(error)], error)
-        args, options = self.arguments
-        inputs = [show(x, 12) for x in args] + [f"{k}={show(x, 12)}" for k, x in options.items()]
-        title = f"{self.title} " if self.title else ""
-        got = f"  got       {title}{show(self.got, digits)}"
-        lines = [f"{self.step}({', '.join(inputs)})", f"  expected  {title}{expected}"]
-        lines += examiner.describe(error) if error else [got]
-        if waiting := examiner.waits_on(self.step):
-            lines.append(f"  note      This builds on {', '.join(waiting)}: fix that first.")
-        elif why and examiner.explains:
-            lines.append(f"  why       {why}")
-        elif note := plain_words(error or plain(self.got)):
-            lines.append(f"  note      {note}")
-        fail(lines, error)
+    def reject(self, expected, why="", by_hand="", digits=4):
+        if isinstance(self.error, NotImplementedError):
+            failure = Failure(f"{self.step} runs into a TODO", self, self.error)
+        else:
+            expected = f"{self.title} {expected}".strip()
+            got = "" if self.error else f"{self.title} {show(self.got, digits)}".strip()
+            failure = Failure(str(self), self, self.error, expected, got, by_hand, why)
+            if waiting := self.examiner.waits_on(self.step):
+                failure.why = ""
+                failure.notes.append(f"This builds on {', '.join(waiting)}: fix that first.")
+        self.examiner.troubles.setdefault(self.step, failure)
+        failure.throw()
+
+
+@dataclass(eq=False, repr=False)
+class Failure(pytest.fail.Exception):
+    """Why a test is red, as data. The coach adds to `why`, `notes` and `variables`."""
+
+    headline: str
+    call: Call = None
+    error: BaseException = None
+    expected: str = ""
+    got: str = ""
+    by_hand: str = ""
+    why: str = ""
+    notes: list = field(default_factory=list)
+    variables: list = field(default_factory=list)
+    pytrace = False
+
+    def throw(self):
+        """Fail the test, such that `--pdb` opens where the student's error arose."""
+        __tracebackhide__ = True
+        raise self.with_traceback(self.error and self.error.__traceback__) from None
+
+    @property
+    def raised(self):
+        text = self.error.msg if isinstance(self.error, SyntaxError) else self.error
+        return f"{type(self.error).__name__}: {text!s:.300}" if self.error else ""
+
+    @functools.cached_property
+    def frames(self):
+        """The student's lines that led to the error, each once."""
+        error = self.error
+        if isinstance(error, SyntaxError) and error.filename:
+            return [traceback.FrameSummary(error.filename, error.lineno, "", line=error.text or "")]
+        own = [f for f in traceback.walk_tb(error and error.__traceback__) if is_students(f[0])]
+        frames = traceback.StackSummary.extract(reversed(own))
+        return list({(f.filename, f.lineno): f for f in frames}.values())[::-1]
+
+    @property
+    def places(self):
+        inside = [f" in {frame.name}" if frame.name else "" for frame in self.frames]
+        return [f"{where(f.filename, f.lineno)}{i}:  {f.line}" for f, i in zip(self.frames, inside)]
+
+    @property
+    def msg(self):
+        rows = [("expected", self.expected), ("got", self.got), ("raised", self.raised)]
+        rows += [("at", place) for place in self.places]
+        rows += [("by hand", self.by_hand), ("why", self.why)]
+        rows += [("note", note) for note in self.notes]
+        lines = [self.headline, *(f"  {label:10}{text}" for label, text in rows if text)]
+        text = "\n".join(lines + self.variables)
+        return text.encode("ascii", "backslashreplace").decode()  # for any console
 
 
 class Stuck(BaseException):
@@ -886,12 +951,18 @@ def is_debugging():
     return monitored or sys.gettrace() or "pydevd" in sys.modules
 
 
-def fail(lines, error=None):
-    """Fail with a message, in ASCII for any console. `--pdb` opens where the error arose."""
-    __tracebackhide__ = True
-    message = "\n".join(lines).encode("ascii", "backslashreplace").decode()
-    failure = pytest.fail.Exception(message, pytrace=False)
-    raise failure.with_traceback(error and error.__traceback__) from None
+def is_students(frame):
+    """Say whether a frame is from the student's code, rather than ours or a library's."""
+    name = frame.f_globals.get("__name__", "")
+    is_library = name.partition(".")[0] in {*sys.stdlib_module_names, "coach", "kmlab"}
+    is_installed = re.search("(site|dist)-packages", frame.f_code.co_filename)
+    return not (is_library or is_installed or name.rpartition(".")[2].startswith("test_"))
+
+
+def where(filename, line_number):
+    if not Path(filename).is_file():  # a notebook's cell
+        return f"line {line_number}"
+    return f"{filename.removeprefix(f'{Path.cwd()}{os.sep}')}:{line_number}"
 
 
 def plain(value):
@@ -901,14 +972,18 @@ def plain(value):
     return [plain(x) for x in value] if isinstance(value, list | tuple) else value
 
 
-def snapshot(*args, **options):
+def snapshot(arguments):
     """Return text that changes if the data in any argument does."""
-    data = [x for x in (*args, *options.values()) if not isinstance(x, random.Random)]
-    return re.sub(r" at 0x\w+", "", repr([getattr(x, "__dict__", x) for x in data]))
+    data = [getattr(x, "__dict__", x) for x in arguments if not isinstance(x, random.Random)]
+    return re.sub(r" at 0x\w+", "", repr(data))
 
 
 def flat(value):
     return [x for item in value for x in flat(item)] if isinstance(value, list) else [value]
+
+
+def depth(value):
+    return 1 + depth(value[0]) if isinstance(value, list) and value else 0
 
 
 def has_shape(value, shape):
@@ -916,6 +991,12 @@ def has_shape(value, shape):
         return isinstance(value, numbers.Real) and abs(value) <= sys.float_info.max
     fits = isinstance(value, list) and shape[0] in (None, len(value))
     return fits and all(has_shape(item, shape[1:]) for item in value)
+
+
+def shape_in_words(shape):
+    nouns = ["row"] * (len(shape) - 1) + ["number"]
+    counts = [f"1 {noun}" if n == 1 else f"{n or 'some'} {noun}s" for n, noun in zip(shape, nouns)]
+    return f"a list of {', each of '.join(counts)}" if shape else "a number"
 
 
 def close(got, want, within=None, digits=8):
@@ -935,10 +1016,6 @@ def close(got, want, within=None, digits=8):
     return fits and all(close(g, w, within) for g, w in zip(got, want))
 
 
-def depth(value):
-    return 1 + depth(value[0]) if isinstance(value, list) and value else 0
-
-
 def reveals(answer, wrong):
     """Match an answer against a wrong value, a kind of error, a condition or a test."""
     if isinstance(wrong, type | tuple):
@@ -953,35 +1030,22 @@ def reveals(answer, wrong):
         return False
 
 
-def plain_words(answer):
-    if answer is None:
-        return "The result is None. Is a `return`, or a `raise`, missing?"
-    if re.match("'(tuple|CheckedPoints)' object (does(n't| not) support|has no)", str(answer)):
-        return "That is a tuple, which cannot be changed. list(...) makes a copy that can."
-    if any(isinstance(x, float) and not math.isfinite(x) for x in flat(answer)):
-        return "The result holds NaN or infinity."
-    if hasattr(answer, "__next__"):
-        return "The result is a lazy iterator. list(...) turns it into a list."
-    return ""
-
-
 def show(value, digits=4):
-    value = plain(value)
-    if isinstance(value, list):
-        items = [show(x, digits) for x in value[: 12 if len(value) <= 12 else 4]]
-        return f"[{', '.join(items)}{f', ... {len(value)} in all' * (len(value) > 12)}]"
+    if hasattr(value, "tolist"):
+        value = value.tolist()
+    if isinstance(value, list | tuple):
+        if len(value) > 12:
+            return f"[{', '.join(show(x, digits) for x in value[:4])}, ... {len(value)} in all]"
+        return f"[{', '.join(show(x, digits) for x in value)}]"
     if isinstance(value, dict):
         return "{" + ", ".join(f"{key!r}: {show(x, digits)}" for key, x in value.items()) + "}"
     if isinstance(value, float):
-        return repr(float(f"{value:.{digits}g}"))
-    if hasattr(value, "__dataclass_fields__"):
+        whole_digits = len(f"{abs(value):.0f}") if abs(value) < 1e15 else 0
+        return repr(float(f"{value:.{max(digits, whole_digits + 1)}g}"))
+    if hasattr(value, "__dataclass_fields__") and not isinstance(value, type):
         fields = [f"{name}={show(x, 4)}" for name, x in vars(value).items()]
         return f"{type(value).__name__}({', '.join(fields)})"
     return getattr(value, "__name__", f"{value!r:.200}")
-
-
-def where(filename, line_number):
-    return f"{filename.removeprefix(f'{Path.cwd()}{os.sep}')}:{line_number}"
 
 
 lab = Examiner(__name__)

@@ -61,8 +61,8 @@ def test_a_step_is_not_blamed_for_one_that_was_left_out(student):
 @pytest.mark.parametrize(
     ("body", "words"),
     [
-        ("pass", "The result is None"),
-        ("return math.nan", "NaN"),
+        ("pass", "got       None"),
+        ("return math.nan", "got       nan"),
         ("return [63]", "got       [63]"),
         ("return 1 / 0", "lab.py:{line} in inertia:  return 1 / 0"),
         ("sys.exit(0)", "SystemExit"),
@@ -98,7 +98,7 @@ def test_no_result_crashes_a_test(student, junk):
     (student / "lab.py").write_text(make_lab(CORE) + steps, encoding="utf-8")
     assert "28 failed" in run_pytest("--junitxml=out.xml", cwd=student).stdout
     failures = ElementTree.parse(student / "out.xml").iter("failure")
-    assert [f.get("message")[:7] for f in failures] == ["Failed:"] * 28
+    assert [f.get("message").partition(":")[0] for f in failures] == ["test_lab.Failure"] * 28
 
 
 def test_a_deleted_function_costs_only_its_own_tests(student):

@@ -24,8 +24,8 @@ def test_each_mistake_fails_with_its_own_diagnosis_and_no_other(student, mistake
     assert verdict.status == "failed"
     assert "NameError" not in verdict.message  # that would be a slip in the catalogue
     assert "cut short" not in verdict.message  # and that a crash inside a test
-    assert bool(verdict.lines("why")) == bool(mistake.diagnosis)
-    assert all(mistake.diagnosis in why for why in verdict.lines("why"))
+    assert bool(verdict.why) == bool(mistake.diagnosis)
+    assert mistake.diagnosis in verdict.why
 
 
 def test_the_catalogue_covers_every_function():

@@ -15,6 +15,11 @@ def read(name: str | Path) -> str:
     return (ROOT / name).read_text(encoding="utf-8")
 
 
+def coach_files() -> list[str]:
+    """Return the paths of the coach's own files, less its pictures."""
+    return [f"coach/{path.name}" for path in sorted(ROOT.glob("coach/*.py"))]
+
+
 def template(folder: str, name: str) -> str:
     return (PACKAGE / folder / "templates" / name).read_text(encoding="utf-8")
 

@@ -10,6 +10,7 @@ def course_files(*, with_solution: bool = False, filled_in: bool = False) -> dic
     """Return the text of each file by its path: labs, tests, coach, docs and extensions."""
     copied = ["conftest.py", "requirements.txt", *(f"docs/{name}" for name in STUDENT_DOCS)]
     copied += ["extensions/README.md", "extensions/__init__.py", "data/iris.csv", "data/README.md"]
+    copied += course.coach_files()
     labs = {}
     for topic in course.topics():
         names = ["test_lab.py", *["solution.py"] * with_solution]

@@ -23,7 +23,7 @@ def set_up(folder: Path, steps: list[str] | None, bug: bool, seed: int) -> str:
     if steps and course.topic_of(steps[0]) != CORE:
         raise UserError(f"{steps[0]} is in an extension: drills cover the lab's own functions")
     rng = random.Random(seed)
-    tests = course.read("test_lab.py")
+    settings = "[pytest]\n"
     if bug:
         # Those with a diagnosis are the ones that people really make.
         mistake = rng.choice(
@@ -31,18 +31,19 @@ def set_up(folder: Path, steps: list[str] | None, bug: bool, seed: int) -> str:
         )
         steps, lab, task = [mistake.step], mistake.planted(HEADER), bug_report(mistake)
         explanation = f"The mistake was in {mistake.step}. {mistake.explanation}"
-        tests += "lab.explains = False  # in this drill, finding the cause is the task\n"
+        settings += "lab_explains = false\n"  # finding the cause is the task
     else:
         steps = steps or [rng.choice(CORE.steps)]
         lab = make_lab(CORE, steps, HEADER)
         task = f"Write {', '.join(steps)} in lab.py. The rest is in place. Think aloud."
         explanation = f"Compare yours with the reference: kmlab solution {steps[-1]}"
+    copied = ["test_lab.py", "conftest.py", "requirements.txt", *course.coach_files()]
     write_folder(
         folder,
-        {name: course.read(name) for name in ("conftest.py", "requirements.txt")}
+        {name: course.read(name) for name in copied}
         | {
             "lab.py": lab,
-            "test_lab.py": tests,
+            "pytest.ini": settings,
             "README.md": course.template("drills", "drill.md").format(task=task),
             DEBRIEF: base64.b64encode(with_questions(explanation, steps).encode()).decode(),
         },
@@ -53,9 +54,8 @@ def set_up(folder: Path, steps: list[str] | None, bug: bool, seed: int) -> str:
 def bug_report(mistake: Mistake) -> str:
     """Return what a colleague would see of a mistake: a call, and what came of it."""
     verdict = judge_source(mistake.planted().encode())[mistake.step]
-    call, *lines = verdict.message.partition("\n\n")[0].splitlines()
-    seen = [line for line in lines if line.split()[0] in ("expected", "got", "raised")]
-    quoted = "\n".join(f"    {line}" for line in [call, *seen])
+    outcome = f"raised    {verdict.raised}" if verdict.raised else f"got       {verdict.got}"
+    quoted = f"    {verdict.call}\n      expected  {verdict.expected}\n      {outcome}"
     return f"A colleague writes: something is off in lab.py, and I cannot see what.\n\n{quoted}"
 
 

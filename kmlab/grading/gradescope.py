@@ -15,12 +15,13 @@ def autograder(seed: int) -> bytes:
     """Return the zip: the two scripts, the grading code, the tests and the reference."""
     code = list(PACKAGE.rglob("*.py"))
     code = [path for path in code if "_course" not in path.relative_to(PACKAGE).parts]
+    names = ["solution.py", "test_lab.py", *course.coach_files()]
     files = {
         "setup.sh": course.template("grading", "setup.sh"),
         "run_autograder": course.template("grading", "run_autograder"),
         "requirements.txt": course.read("requirements.txt") + "charset-normalizer\npsutil\n",
         "seed": str(seed),
-        **{f"kmlab/_course/{name}": course.read(name) for name in ("solution.py", "test_lab.py")},
+        **{f"kmlab/_course/{name}": course.read(name) for name in names},
         **{p.relative_to(PACKAGE.parent).as_posix(): p.read_text("utf-8") for p in code},
     }
     buffer = io.BytesIO()

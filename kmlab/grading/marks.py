@@ -65,9 +65,9 @@ def cause(verdict: Verdict) -> str:
     """Return why a step lost its marks, in one line."""
     if verdict.status == "unwritten":
         return "not written"
-    if verdict.message.startswith("lab has no "):
+    if verdict.status == "missing":
         return "not defined"
-    return [*verdict.lines("why"), *verdict.lines("raised"), "a wrong result"][0]
+    return verdict.why or verdict.raised or "a wrong result"
 
 
 def mark(files: list[Upload], seed: int) -> Marks:

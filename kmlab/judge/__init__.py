@@ -15,8 +15,14 @@ from kmlab.judge.process import REPORT_LIMIT, kill_tree, start_python, supervise
 
 @dataclass(frozen=True)
 class Verdict:
-    status: str  # "passed", "failed", "unwritten" or "unloadable"
-    message: str = ""
+    status: str  # "passed", "failed", "unwritten", "missing" or "unloadable"
+    message: str = ""  # the first failure, as a student sees it
+    call: str = ""
+    expected: str = ""
+    got: str = ""
+    raised: str = ""
+    place: str = ""  # the line that raised it
+    why: str = ""
     skipped: str = ""  # the top-level lines that failed as a submission was loaded
 
     @property
@@ -26,13 +32,7 @@ class Verdict:
     @property
     def crash(self) -> str:
         """The error and its line, in one line."""
-        return " at ".join([*self.lines("raised")[:1], *self.lines("at")[-1:]])
-
-    def lines(self, label: str) -> list[str]:
-        """Return what the message says after a label such as "why" or "raised"."""
-        start = f"  {label:10}"
-        found = [line for line in self.message.splitlines() if line.startswith(start)]
-        return list(dict.fromkeys(line.removeprefix(start) for line in found))
+        return f"{self.raised} at {self.place}" if self.place else self.raised
 
 
 def judge(
@@ -56,10 +56,10 @@ def judge(
         unfinished = [step for step in waiting if step not in verdicts]
         if not any("loaded" in event for event in events):
             message = f"lab could not be loaded\n  raised    {cause}"
-            verdicts |= dict.fromkeys(unfinished, Verdict("unloadable", message))
+            verdicts |= dict.fromkeys(unfinished, Verdict("unloadable", message, raised=cause))
         elif unfinished:  # this step ended the process; the rest get a new one
             message = f"{unfinished[0]} did not return\n  raised    {cause}"
-            verdicts[unfinished[0]] = Verdict("failed", message)
+            verdicts[unfinished[0]] = Verdict("failed", message, raised=cause)
     return {step: verdicts[step] for step in wanted}
 
 

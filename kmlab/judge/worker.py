@@ -11,10 +11,11 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-import pytest
-
+import test_lab
+from coach.steps import Step
 from kmlab import ROOT, course
 from kmlab.judge import imports, unseen
+from test_lab import Failure
 
 Test = Callable[[], None]
 
@@ -26,7 +27,7 @@ class Worker:
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
 
         self.topic, self.seed = topic, seed
-        suite = course.load(ROOT / "test_lab.py", "test_lab")
+        suite = test_lab
         if topic != course.CORE:
             path = ROOT / topic.folder / "test_lab.py"
             suite = course.load(path, f"{topic.package}.test_lab")
@@ -39,28 +40,28 @@ class Worker:
     def tell(self, **event: object) -> None:
         print(json.dumps(event), file=self.report)
 
-    def failures(self, tests: list[Test]) -> list[str]:
-        messages = []
+    def failures(self, tests: list[Test]) -> list[Failure]:
+        failures = []
         for test in tests:
             self.tell(alive=True)
             try:
                 test()
-            except pytest.fail.Exception as failure:
-                messages.append(str(failure))
+            except Failure as failure:
+                failures.append(failure)
             except BaseException as error:  # such as a KeyboardInterrupt that the student raised
-                messages.append("\n".join(["The test was cut short", *self.lab.describe(error)]))
-        return list(dict.fromkeys(messages))
+                failures.append(Failure("The test was cut short", error=error))
+        return failures
 
-    def graded_failures(self, step: str, module: ModuleType, seed: int) -> list[str]:
+    def graded_failures(self, step: str, module: ModuleType, seed: int) -> list[Failure]:
         """A step passes if it does so among the reference's other steps, or as submitted."""
         tests = self.lab.tests_of(step)
         check: Test = partial(unseen.check, step, self.lab, self.reference, seed)
         self.lab.troubles.clear()
         with borrowing(module, self.reference, [s for s in self.topic.steps if s != step]):
-            messages = self.failures(tests) or self.failures([check])
-        if not messages or self.lab.is_unwritten(step):
-            return messages
-        return messages if any(self.failures([test]) for test in [*tests, check]) else []
+            failures = self.failures(tests) or self.failures([check])
+        if failures and not any(self.failures([test]) for test in [*tests, check]):
+            return []
+        return failures
 
     def run(self, steps: list[str]) -> None:
         random.seed("any state that a student will not seed")
@@ -69,14 +70,34 @@ class Worker:
         skipped = ", ".join(imports.skipped[:4])
         for step in steps:
             if self.seed is None or error:
-                messages = self.failures(self.lab.tests_of(step))
+                failures = self.failures(self.lab.tests_of(step))
             else:
-                messages = self.graded_failures(step, module, self.seed)
-            status = "unwritten" if self.lab.is_unwritten(step) else "failed"
-            status = "unloadable" if error else status if messages else "passed"
-            self.tell(
-                step=step, status=status, message="\n\n".join(messages)[:20_000], skipped=skipped
-            )
+                failures = self.graded_failures(step, module, self.seed)
+            verdict = describe(Step(step, self.lab, failures=failures))
+            self.tell(step=step, skipped=skipped, **verdict)
+
+
+def describe(step: Step) -> dict[str, str]:
+    """Return the fields of a `Verdict`."""
+    if not step.failures:
+        return {"status": "passed"}
+    failure, status = step.failures[0], "failed"
+    if step.lab.loaded[1]:
+        status = "unloadable"
+    elif step.function is None:
+        status = "missing"
+    elif step.status == "to do":
+        status = "unwritten"
+    return {
+        "status": status,
+        "message": str(failure)[:20_000],
+        "call": failure.headline,
+        "expected": failure.expected,
+        "got": failure.got,
+        "raised": failure.raised,
+        "place": failure.places[-1] if failure.places else "",
+        "why": failure.why,
+    }
 
 
 @contextmanager

@@ -1,0 +1,28 @@
+"""Reads the student's functions as syntax trees."""
+
+import ast
+import inspect
+import textwrap
+from typing import Any
+
+
+def definition(function: Any) -> ast.FunctionDef | None:
+    """Return a function's syntax tree, numbered as in its file, if its source can be read."""
+    try:
+        lines, first = inspect.getsourcelines(function)
+        tree = ast.parse(textwrap.dedent("".join(lines))).body[0]
+    except (OSError, TypeError, SyntaxError):
+        return None
+    return ast.increment_lineno(tree, first - 1) if isinstance(tree, ast.FunctionDef) else None
+
+
+def statements(tree: ast.FunctionDef) -> list[ast.stmt]:
+    """Return a function's body, less its docstring."""
+    return tree.body[1:] if ast.get_docstring(tree) is not None else tree.body
+
+
+def is_stub(function: Any) -> bool:
+    """Say whether a function that reaches its TODO holds nothing of the student's."""
+    tree = definition(function)
+    written = [ast.unparse(statement) for statement in statements(tree)] if tree else []
+    return all("check_" in line or line.startswith("raise ") for line in written)

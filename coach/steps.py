@@ -1,0 +1,71 @@
+"""How one of the student's functions stands, by its tests."""
+
+import inspect
+from dataclasses import dataclass, field
+
+from coach.explain import explain
+from coach.source import is_stub
+from test_lab import Examiner, Failure, where
+
+
+@dataclass
+class Step:
+    """One function that the student writes, and how its tests went."""
+
+    name: str
+    lab: Examiner
+    passes: int = 0
+    failures: list[Failure] = field(default_factory=list)
+
+    @property
+    def tests(self) -> int:
+        return len(self.lab.tests_of(self.name))
+
+    @property
+    def function(self) -> object:
+        module, _ = self.lab.loaded
+        return getattr(module, self.name, None)
+
+    @property
+    def status(self) -> str:
+        """One of "ok", "so far" (some tests were left out), "to do", "waiting" and "FAILS"."""
+        if not self.failures:
+            return "ok" if self.passes == self.tests else "so far"
+        if isinstance(self.failures[0].error, NotImplementedError) and is_stub(self.function):
+            return "to do"
+        return "waiting" if self.lab.waits_on(self.name) else "FAILS"
+
+    @property
+    def place(self) -> str:
+        if inspect.isfunction(self.function):
+            code = inspect.unwrap(self.function).__code__
+            return str(where(code.co_filename, code.co_firstlineno))
+        return f"{self.lab.name.replace('.', '/')}.py"
+
+    @property
+    def line(self) -> str:
+        """The step's line in the progress report."""
+        number = list(self.lab.steps).index(self.name) + 1
+        line = f"  {self.status:8}{number:2} {self.name}"
+        if self.status == "waiting":
+            return f"{line} (on {', '.join(self.lab.waits_on(self.name))})"
+        if self.status == "FAILS":
+            return f"{line} ({len(self.failures)} of {self.tests} tests)"
+        return line
+
+    @property
+    def report(self) -> str:
+        """That line, and the first failure if it is this function's own."""
+        return f"{self.line}\n\n{self.failures[0]}" if self.status == "FAILS" else self.line
+
+
+def examine(lab: Examiner, name: str, *, search: bool = True) -> Step:
+    """Run one step's tests without pytest, and explain its first failure.
+
+    `search` also looks for the line at fault, which can take a second.
+    """
+    step = Step(name, lab, failures=list(lab.failures(name)))
+    step.passes = step.tests - len(step.failures)
+    if step.status == "FAILS":
+        explain(step.failures[0], search=search)
+    return step
