@@ -905,33 +905,36 @@ class Stuck(BaseException):
     """Not an Exception, so that a student's `except Exception` lets it through."""
 
 
+# A signal that nobody else sends. Windows has few, but it never delivers a real SIGTERM.
+TICK = getattr(signal, "SIGVTALRM", signal.SIGTERM)
+
+
 def attempt(action, seconds=TIME_LIMIT):
     """Return `(result, None)` or `(None, error)`. An endless loop becomes an error."""
-    running, finished = True, threading.Event()
+    start, start_on_clock = time.thread_time(), time.monotonic()
     stuck = Stuck(f"still running after {seconds:g} s. Is this an endless loop?")
+    running, tracer = True, sys.gettrace()
 
-    def interrupt(_, frame):
-        if is_debugging() and sys.gettrace() is not raise_again:
-            finished.set()
-        elif running:
+    def on_tick(_, frame):
+        nonlocal start, start_on_clock
+        stack = [f for f, _ in traceback.walk_stack(frame)]
+        stack = list(itertools.takewhile(lambda f: f.f_code is not attempt.__code__, stack))
+        if any(re.search("^[bp]db$|pydevd", f.f_globals.get("__name__", "")) for f in stack):
+            start, start_on_clock = time.thread_time(), time.monotonic()  # paused in a debugger
+        is_over = time.thread_time() > start + seconds
+        if running and (is_over or time.monotonic() > start_on_clock + WAIT_LIMIT):
             if stuck.__traceback__:  # a bare `except:` caught it, so raise from in there too
                 sys.settrace(raise_again)
-                while frame.f_code is not attempt.__code__:
-                    frame.f_trace, frame = raise_again, frame.f_back
+                for caller in stack:
+                    caller.f_trace = raise_again
             raise stuck
 
     def raise_again(_, event, __):
         if event == "line" and running:
             raise stuck
 
-    def watch():
-        finished.wait(seconds)
-        while not finished.wait(0.05):
-            _thread.interrupt_main(signal.SIGTERM)  # unlike SIGALRM, this exists on Windows
-
-    previous = signal.signal(signal.SIGTERM, interrupt)
-    watcher = threading.Thread(target=watch, daemon=True)
-    watcher.start()
+    start_ticking(os.getpid())
+    outer = signal.signal(TICK, on_tick)
     try:
         return action(), None
     except (Exception, SystemExit, Stuck) as error:
@@ -939,16 +942,25 @@ def attempt(action, seconds=TIME_LIMIT):
         return None, error
     finally:
         running = False
-        finished.set()
-        watcher.join()
-        signal.signal(signal.SIGTERM, previous)
-        if sys.gettrace() is raise_again:
-            sys.settrace(None)
+        signal.signal(TICK, outer)
+        if stuck.__traceback__:
+            sys.settrace(tracer)
 
 
-def is_debugging():
-    monitored = hasattr(sys, "monitoring") and sys.monitoring.get_tool(sys.monitoring.DEBUGGER_ID)
-    return monitored or sys.gettrace() or "pydevd" in sys.modules
+@functools.cache
+def start_ticking(_process_id):
+    """Have the main thread run the handler of TICK twenty times a second, while there is one."""
+    def idle(*_):
+        pass
+
+    def tick():
+        while True:
+            time.sleep(0.05)
+            if signal.getsignal(TICK) is not idle:
+                _thread.interrupt_main(TICK)
+
+    signal.signal(TICK, idle)
+    threading.Thread(target=tick, daemon=True).start()
 
 
 def is_students(frame):
