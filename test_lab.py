@@ -28,6 +28,9 @@ from pathlib import Path
 
 import pytest
 
+if sys.version_info < (3, 10):  # noqa: UP036
+    pytest.exit(f"this is Python {sys.version.split()[0]}: upgrade to 3.10 or later", 4)
+
 # Each step, with the earlier ones that it builds on.
 STEPS = {
     "kmeans_pp_init": [],
