@@ -1,4 +1,4 @@
-"""init, watch, hint, solution, reset and drill."""
+"""init, watch, hint, solution and reset."""
 
 import subprocess
 import sys
@@ -30,8 +30,6 @@ def test_help_imports_nothing_heavy():
         (["explore", "iris", "--k", "0"], "--k"),
         (["grade", "nowhere"], "nowhere"),
         (["grade", "."], "no submissions"),
-        (["drill", "d", "--function", "kmean"], "did you mean kmeans"),
-        (["drill", ".", "--debrief"], "no drill"),
     ],
 )
 def test_errors_take_one_line(tmp_path, args, words):
@@ -121,20 +119,3 @@ def test_watch_survives_loops_syntax_errors_and_saves_by_renaming(student, tmp_p
         wait_for("Next: deflate")
     finally:
         watcher.terminate()
-
-
-@pytest.mark.parametrize("options", [[], ["--algorithm", "pca"], ["--bug"]])
-def test_a_drill_is_red_repeatable_and_debriefs_once_green(tmp_path, options):
-    for name in "ab":
-        task = kmlab("drill", name, "--seed", 5, *options, cwd=tmp_path).stdout
-    assert (tmp_path / "a/lab.py").read_bytes() == (tmp_path / "b/lab.py").read_bytes()
-    run = run_pytest(cwd=tmp_path / "a")
-    assert run.returncode == 1
-    assert "  why  " not in run.stdout + task
-    assert_refused(kmlab("drill", "a", "--debrief", cwd=tmp_path), "still fails")
-    assert_refused(kmlab("drill", "a", cwd=tmp_path), "not empty")
-
-    (tmp_path / "a/lab.py").write_text(SOLVED, encoding="utf-8")
-    debrief = kmlab("drill", "a", "--debrief", cwd=tmp_path).stdout
-    assert "An interviewer would ask next:\n1. " in debrief
-    assert ("The mistake was in" in debrief) == ("--bug" in options)
