@@ -1,0 +1,98 @@
+"""Reads `--only`: what an instructor set, and what that builds on."""
+
+import ast
+import difflib
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache
+
+from kmlab import UserError
+from kmlab.course import CORE, Topic, read, topic_of, topics
+
+Steps = dict[Topic, list[str]]  # in the course's order, and with no empty list
+
+
+@dataclass(frozen=True)
+class Selection:
+    chosen: Steps  # what was set
+    needed: Steps  # that, and all that it builds on
+
+
+def select(only: str) -> Selection:
+    """Read names such as "kmeans,kmedoids".
+
+    The name of a half or an extension means all of it. So the function `kmeans` alone is
+    written "kmeans()".
+    """
+    meanings = names()
+    chosen = set()
+    for name in only.replace(",", " ").split():
+        if name.lower() not in meanings:
+            close = difflib.get_close_matches(name.lower(), meanings, 1)
+            advice = f"did you mean {close[0]}?" if close else f"try {', '.join(groups())}"
+            raise UserError(f"--only knows no half, extension or function {name!r}: {advice}")
+        chosen.update(meanings[name.lower()])
+    if not chosen:
+        raise UserError("--only needs a name, such as kmeans or pca")
+    return Selection(by_topic(chosen), by_topic(chosen.union(*map(builds_on, chosen))))
+
+
+def groups() -> dict[str, list[str]]:
+    """Return the steps of each half of the lab, and of each extension."""
+    middle = CORE.steps.index("center_data")
+    halves = {"kmeans": CORE.steps[:middle], "pca": CORE.steps[middle:]}
+    return halves | {topic.folder.name: topic.steps for topic in topics() if topic != CORE}
+
+
+def names() -> dict[str, list[str]]:
+    steps = [step for topic in topics() for step in topic.steps]
+    return {name: [step] for step in steps for name in (step, f"{step}()")} | groups()
+
+
+def by_topic(steps: Iterable[str]) -> Steps:
+    wanted = set(steps)
+    lists = {topic: [step for step in topic.steps if step in wanted] for topic in topics()}
+    return {topic: found for topic, found in lists.items() if found}
+
+
+@cache
+def builds_on(step: str) -> frozenset[str]:
+    """Return every step that this one or its tests call, directly or through others."""
+    topic = topic_of(step)
+    calls = calls_in(CORE) | calls_in(topic)
+    reached, waiting = set(), {step}
+    while waiting:
+        reached |= waiting
+        waiting = {name for caller in waiting for name in calls.get(caller, ())} - reached
+    return frozenset(reached & {*CORE.steps, *topic.steps} - {step})
+
+
+@cache
+def calls_in(topic: Topic) -> dict[str, set[str]]:
+    """Return the outside names that each function uses, in the solution or in its tests."""
+    calls = {}
+    for function in ast.parse(topic.solution).body:
+        if isinstance(function, ast.FunctionDef):
+            used = [node for node in ast.walk(function) if isinstance(node, ast.Name)]
+            local = {node.id for node in used if isinstance(node.ctx, ast.Store)}
+            local |= {node.arg for node in ast.walk(function) if isinstance(node, ast.arg)}
+            calls[function.name] = {node.id for node in used} - local
+    for test in ast.walk(ast.parse(read(topic.folder / "test_lab.py"))):
+        if isinstance(test, ast.FunctionDef) and (step := step_tested(topic, test.name)):
+            calls[step] |= set(map(name_asked_for, ast.walk(test)))
+    return calls
+
+
+def step_tested(topic: Topic, test_name: str) -> str:
+    fits = [step for step in topic.steps if test_name.startswith(f"test_{step}_")]
+    return max(fits, key=len, default="")
+
+
+def name_asked_for(node: ast.AST) -> str:
+    """Return the name that a test asks for with `lab.name(...)` or `lab.given("name")`."""
+    match node:
+        case ast.Call(ast.Attribute(ast.Name("lab"), "given"), [ast.Constant(str(name))]):
+            return name
+        case ast.Call(ast.Attribute(ast.Name("lab"), name)):
+            return name
+    return ""
