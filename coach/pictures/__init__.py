@@ -1,0 +1,1 @@
+"""Pictures that the student's own functions draw. Only this folder needs Matplotlib."""
