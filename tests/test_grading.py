@@ -110,7 +110,8 @@ def test_each_submission_gets_its_marks_and_the_reason(tmp_path, source, score, 
 
 def test_the_instructors_variables_stay_outside(tmp_path, monkeypatch):
     monkeypatch.setenv("SECRET", "1")
-    assert graded(tmp_path, "import os\nassert 'SECRET' not in os.environ\n" + SOLVED).score == 100
+    marks = graded(tmp_path, with_assign("raise KeyError(os.environ.get('SECRET'))", "import os"))
+    assert marks.verdicts["assign_clusters"].raised == "KeyError: None"
 
 
 @pytest.mark.parametrize("name", ["lab.ipynb", "lab.py"])
