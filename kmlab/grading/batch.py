@@ -1,5 +1,6 @@
 """Grades a class in parallel, saving as it goes."""
 
+import os
 import re
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor, as_completed
@@ -57,7 +58,7 @@ class Gradebook:
 
 def grade_all(submissions: list[Submission], gradebook: Gradebook, seed: int) -> list[Marks]:
     gradebook.open(submissions)
-    pool = ThreadPoolExecutor(min(8, process.cores()))
+    pool = ThreadPoolExecutor(min(8, os.cpu_count() or 1))
     jobs = {pool.submit(mark, submission.files, seed): submission for submission in submissions}
     try:
         with progress_bar(len(jobs)) as advance:

@@ -1,16 +1,23 @@
 """Runs the tests on one `lab.py` in another process, and returns a verdict per function."""
 
+import importlib.util
 import json
+import os
 import shutil
+import sys
 import tempfile
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any
 
+from kmlab import PACKAGE
 from kmlab.course import CORE, Topic
-from kmlab.judge.process import REPORT_LIMIT, kill_tree, start_python, supervise, unprivileged_user
+from kmlab.judge.process import REPORT_LIMIT, Run
+
+NOBODY = 65534
 
 
 @dataclass(frozen=True)
@@ -83,14 +90,37 @@ def first_trouble(folder: Path, topic: Topic = CORE) -> tuple[str, Verdict] | No
 def run_worker(folder: Path, job: object, user: int | None) -> tuple[list[dict[str, Any]], str]:
     """Return what the worker reported, and why it ended."""
     with tempfile.TemporaryFile() as report:
-        process = start_python(["-m", "kmlab.judge.worker", json.dumps(job)], folder, report, user)
-        try:
-            cause = supervise(process, report)
-        finally:
-            kill_tree(process)
+        arguments = ["-B", "-m", "kmlab.judge.worker", json.dumps(job)]
+        cause = Run(arguments, report, cwd=folder, **apart(user)).wait()
         report.seek(0)
         events = []
         for line in report.read(REPORT_LIMIT).splitlines():
             with suppress(ValueError):  # a line cut short by the kill
                 events.append(json.loads(line))
         return [event for event in events if isinstance(event, dict)], cause
+
+
+def apart(user: int | None) -> dict[str, Any]:
+    """Return the options that start Python as that user, with none of our variables."""
+    pytest_spec = importlib.util.find_spec("pytest")
+    assert pytest_spec and pytest_spec.origin
+    libraries = [PACKAGE.parent, Path(pytest_spec.origin).parent.parent]
+    needed_to_start = ("SYSTEMROOT", "LD_LIBRARY_PATH")
+    environment = {name: os.environ[name] for name in needed_to_start if name in os.environ} | {
+        "PYTHONPATH": os.pathsep.join(map(str, libraries)),
+        "PYTHONHASHSEED": "0",
+        "PYTHONUTF8": "1",
+    }
+    groups: list[int] | None = None if user is None else []
+    return {"env": environment, "user": user, "group": user, "extra_groups": groups}
+
+
+@cache
+def unprivileged_user() -> int | None:
+    """Return the id of "nobody" if we are root and that user can run this Python."""
+    if sys.platform != "win32" and os.geteuid() == 0:
+        with suppress(OSError):
+            trial = Run(["-c", "import kmlab.judge.worker"], None, cwd="/", **apart(NOBODY))
+            trial.wait()
+            return NOBODY if trial.process.returncode == 0 else None
+    return None

@@ -1,101 +1,91 @@
-"""Starts Python apart from the user's environment, and stops it if it breaks a limit."""
+"""Runs Python in another process, under limits that do not depend on the machine's load."""
 
-import importlib.util
 import os
 import signal
 import subprocess
 import sys
+import tempfile
 import threading
 import time
 from contextlib import suppress
-from functools import cache
-from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 import psutil
 
-from kmlab import PACKAGE
+from kmlab.judge.pulse import STUCK_LIMIT
 
 MEMORY_LIMIT = 512 * 2**20
-SILENCE_LIMIT = 12  # seconds for one test; the tests' own limit stops all but the worst loops
 REPORT_LIMIT = 2**22  # bytes
-NOBODY = 65534
+CLOCK_LIMIT = 300  # seconds with nothing to report, for code that waits rather than works
 
 interrupted = threading.Event()  # set it to stop the runs that other threads are watching
 
 
-def start_python(
-    arguments: list[str], folder: Path, output: IO[bytes] | int, user: int | None
-) -> psutil.Popen:
-    """Start Python with no input and none of the user's environment variables."""
-    pytest_spec = importlib.util.find_spec("pytest")
-    assert pytest_spec and pytest_spec.origin
-    libraries = [PACKAGE.parent, Path(pytest_spec.origin).parent.parent]
-    needed_to_start = ("SYSTEMROOT", "LD_LIBRARY_PATH")
-    environment = {name: os.environ[name] for name in needed_to_start if name in os.environ} | {
-        "PYTHONPATH": os.pathsep.join(map(str, libraries)),
-        "PYTHONHASHSEED": "0",
-        "PYTHONUTF8": "1",
-    }
-    return psutil.Popen(
-        [sys.executable, "-B", *arguments],
-        cwd=folder,
-        env=environment,
-        stdin=subprocess.DEVNULL,
-        stdout=output,
-        stderr=subprocess.DEVNULL,
-        start_new_session=True,
-        user=user,
-        group=user,
-        extra_groups=None if user is None else [],
-    )
+class Run:
+    """A Python that calls `pulse.start()`. Until it does, only the clock limits it."""
 
+    def __init__(self, arguments: list[str], report: IO[bytes] | None, **options: Any) -> None:
+        self.report, self.pulse = report, tempfile.TemporaryFile()  # noqa: SIM115
+        self.process = psutil.Popen(
+            [sys.executable, *arguments],
+            stdin=subprocess.PIPE,
+            stdout=report,
+            stderr=self.pulse,
+            start_new_session=True,
+            **options,
+        )
+        self.family: list[psutil.Process] = []
+        self.beats, self.work_at_last_beat = 0, 0.0
+        self.reported, self.deadline = 0, time.monotonic() + CLOCK_LIMIT
 
-@cache
-def unprivileged_user() -> int | None:
-    """Return the id of "nobody" if we are root and that user can run this Python."""
-    if sys.platform != "win32" and os.geteuid() == 0:
-        with suppress(OSError):
-            trial = start_python(
-                ["-c", "import kmlab.judge.worker"], Path("/"), subprocess.DEVNULL, NOBODY
-            )
-            return NOBODY if trial.wait() == 0 else None
-    return None
+    def wait(self) -> str:
+        """Wait until the process ends or breaks a limit, and say which."""
+        try:
+            while self.process.poll() is None:
+                if interrupted.wait(0.02):
+                    raise KeyboardInterrupt
+                if limit := self.broken_limit():
+                    return limit
+            self.pulse.seek(0)
+            last_words = self.pulse.read(REPORT_LIMIT).decode(errors="replace").strip()[-300:]
+            return last_words or f"the code ended Python (exit status {self.process.returncode})"
+        finally:
+            self.stop()
 
-
-def supervise(process: psutil.Popen, report: IO[bytes]) -> str:
-    """Wait until the process ends or breaks a limit, and say which."""
-    size, deadline = -1, 0.0
-    while process.poll() is None:
-        if interrupted.wait(0.02):
-            raise KeyboardInterrupt
-        if size != (size := os.fstat(report.fileno()).st_size):
-            deadline = time.monotonic() + SILENCE_LIMIT
-        if time.monotonic() > deadline:
-            return f"stopped after {SILENCE_LIMIT} s. Is this an endless loop?"
-        if size > REPORT_LIMIT:
+    def broken_limit(self) -> str:
+        try:
+            if self.beats and not self.family:  # on Windows, the real Python is a child
+                self.family = [self.process, *self.process.children()]
+            work = sum(sum(member.cpu_times()[:2]) for member in self.family)
+            memory = sum(member.memory_info().rss for member in self.family)
+        except psutil.Error:  # it has just ended
+            self.family = []
+            return ""
+        beats, reported = size(self.pulse), size(self.report)
+        if beats > self.beats or not self.work_at_last_beat:
+            self.beats, self.work_at_last_beat = beats, work
+        if reported > self.reported:
+            self.reported, self.deadline = reported, time.monotonic() + CLOCK_LIMIT
+        if work > self.work_at_last_beat + STUCK_LIMIT:
+            return f"stopped after {STUCK_LIMIT} s of work on one line. Is this an endless loop?"
+        if memory > MEMORY_LIMIT:
+            return f"stopped for using more than {MEMORY_LIMIT // 2**20} MB of memory"
+        if reported > REPORT_LIMIT:
             return "stopped for flooding the output"
-        with suppress(psutil.Error):  # it may have just ended
-            if sum(member.memory_info().rss for member in family(process)) > MEMORY_LIMIT:
-                return f"stopped for using more than {MEMORY_LIMIT // 2**20} MB of memory"
-    return f"the code ended Python itself (exit status {process.returncode})"
+        if time.monotonic() > self.deadline:
+            return f"stopped after waiting for {CLOCK_LIMIT} s"
+        return ""
 
-
-def family(process: psutil.Popen) -> list[psutil.Process]:
-    return [process, *process.children(recursive=True)]
-
-
-def kill_tree(process: psutil.Popen) -> None:
-    with suppress(psutil.Error):
-        for member in family(process):
+    def stop(self) -> None:
+        for member in [self.process, *self.family]:
             with suppress(psutil.Error):
                 member.kill()
-    if sys.platform != "win32":
-        with suppress(OSError):  # children that outlived their parent
-            os.killpg(process.pid, signal.SIGKILL)
-    process.wait()
+        if sys.platform != "win32":
+            with suppress(OSError):  # whatever else it started
+                os.killpg(self.process.pid, signal.SIGKILL)
+        self.process.communicate()
+        self.pulse.close()
 
 
-def cores() -> int:
-    """Return how many cores we may use. More runs than that would eat into the time limits."""
-    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+def size(file: IO[bytes] | None) -> int:
+    return os.fstat(file.fileno()).st_size if file else 0

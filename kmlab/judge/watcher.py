@@ -1,9 +1,6 @@
 """Runs pytest again whenever a lab is saved."""
 
 import os
-import subprocess
-import sys
-import time
 from pathlib import Path
 
 import click
@@ -11,8 +8,8 @@ import watchfiles
 
 from kmlab.course import topics
 from kmlab.course.workspace import Workspace
-
-RUN_LIMIT = 20  # seconds; the tests stop an ordinary endless loop themselves, much sooner
+from kmlab.judge import pulse
+from kmlab.judge.process import Run
 
 
 def watch(workspace: Workspace) -> None:
@@ -27,35 +24,35 @@ def watch(workspace: Workspace) -> None:
     )
     next(events)  # from here on, no save is missed
     folder = workspace.root / workspace.topic.folder
-    run, deadline = start_tests(workspace.root, folder)
+    run: Run | None = start_tests(workspace.root, folder)
     try:
         for changes in events:
             if changes:
-                run.kill()
-                run.wait()
+                if run:
+                    run.stop()
                 saved = {Path(path).parent.resolve() for _, path in changes}
                 folder = folder if folder in saved else min(saved)
-                run, deadline = start_tests(workspace.root, folder)
-            elif run.returncode is None:
-                if time.monotonic() > deadline:
-                    run.kill()
-                    run.wait()
-                    click.echo(f"\nStopped after {RUN_LIMIT} s. Is there an endless loop?")
-                if run.poll() is not None:
-                    click.echo("Watching for your next save. Ctrl+C stops.")
+                run = start_tests(workspace.root, folder)
+            elif run and has_ended(run):
+                run.stop()
+                run = None
+                click.echo("Watching for your next save. Ctrl+C stops.")
     except KeyboardInterrupt:
         click.echo()
     finally:
-        run.kill()
+        if run:
+            run.stop()
 
 
-def start_tests(root: Path, folder: Path) -> tuple[subprocess.Popen[bytes], float]:
+def start_tests(root: Path, folder: Path) -> Run:
     click.clear()
-    run = subprocess.Popen(
-        # -B, or two saves within one second could be served from stale bytecode.
-        [sys.executable, "-B", "-m", "pytest", "-q", str(folder / "test_lab.py")],
-        cwd=root,
-        env=os.environ | {"LAB_MODULE": "lab"},
-        stdin=subprocess.DEVNULL,
-    )
-    return run, time.monotonic() + RUN_LIMIT
+    # -B, or two saves within one second could be served from stale bytecode.
+    arguments = ["-B", pulse.__file__, "-q", str(folder / "test_lab.py")]
+    return Run(arguments, None, cwd=root, env=os.environ | {"LAB_MODULE": "lab"})
+
+
+def has_ended(run: Run) -> bool:
+    if limit := run.broken_limit():
+        click.echo(f"\nThe tests were {limit}")
+        return True
+    return run.process.poll() is not None

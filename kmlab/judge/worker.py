@@ -14,7 +14,7 @@ from typing import Any
 import test_lab
 from coach.steps import Step
 from kmlab import ROOT, course
-from kmlab.judge import imports, unseen
+from kmlab.judge import imports, pulse, unseen
 from test_lab import Failure
 
 Test = Callable[[], None]
@@ -25,6 +25,7 @@ class Worker:
         # Keep the real output for reports, and let the student's prints fall away.
         self.report = os.fdopen(os.dup(1), "w", buffering=1)
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+        pulse.start()
 
         self.topic, self.seed = topic, seed
         suite = test_lab
