@@ -1,26 +1,25 @@
 """This is the file to edit: fill in TODO 1 to 14, in order.
 
 After each one, run `python3 -m pytest -q` to see what is right and what is next.
+Use only the standard library: NumPy and other packages earn no marks.
 
 A point is a list or tuple of numbers, with any number of features and at any scale.
 Results may be lists or tuples too, and 2 is as good as 2.0.
-Never change your arguments: build new lists. Keep the check that opens each function.
-In part 1 it turns points into tuples; `list(point)` makes a copy that you can change.
+Never change your arguments: build new lists.
 
-Use the helpers at the bottom freely: average, squared_distance, dot, norm, normalize,
-mat_vec, transpose, trace, fix_sign, orthonormalize, start_vector and next_component.
+Use the helpers at the bottom freely: average, as_floats, subtract, distances_to,
+squared_distance, dot, norm, normalize, mat_vec, transpose, trace, fix_sign,
+orthonormalize, start_vector and next_component.
 """
 
 import math
 import random
 import sys
-from collections.abc import Hashable, Iterable, Mapping, Sequence, Set
+from collections.abc import Hashable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import repeat, starmap
-from numbers import Number
+from itertools import repeat
 from operator import mul, sub
-from typing import TypeVar
 
 Point = Sequence[float]
 Points = Sequence[Point]
@@ -43,7 +42,6 @@ def kmeans_pp_init(points: Points, k: int, rng: random.Random) -> list[list[floa
     >>> sorted(kmeans_pp_init([[0, 0], [0, 0], [5, 5]], 2, random.Random(0)))
     [[0.0, 0.0], [5.0, 5.0]]
     """
-    points = check_k(points, k)
     # TODO 1: replace the next line with your code.
     raise NotImplementedError("kmeans_pp_init")
 
@@ -56,7 +54,6 @@ def assign_clusters(points: Points, centroids: Points) -> list[int]:
     >>> assign_clusters([[9, 0], [1, 0], [5, 0]], [[0, 0], [10, 0]])
     [1, 0, 0]
     """
-    points, centroids = check_centroids(points, centroids)
     # TODO 2: replace the next line with your code.
     raise NotImplementedError("assign_clusters")
 
@@ -74,7 +71,6 @@ def update_centroids(points: Points, labels: Sequence[int], k: int) -> list[list
     >>> update_centroids([[0], [1], [8]], [1, 1, 1], 2)  # cluster 0 is empty
     [[8.0], [3.0]]
     """
-    points, labels = check_labels(check_k(points, k), labels, k)
     # TODO 3: replace the next line with your code.
     raise NotImplementedError("update_centroids")
 
@@ -88,7 +84,6 @@ def inertia(points: Points, labels: Sequence[int], centroids: Points) -> float:
     >>> inertia([[0], [3], [10]], [0, 0, 1], [[1], [10]])  # 1² + 2² + 0²
     5.0
     """
-    points, labels, centroids = check_clustering(points, labels, centroids)
     # TODO 4: replace the next line with your code.
     raise NotImplementedError("inertia")
 
@@ -125,11 +120,13 @@ def kmeans(
     agree), or else after `max_iter` rounds (`converged` is False). Either way,
     each label names the nearest of the centroids that you return.
 
+    Return `KMeansResult(centroids, labels, inertia_history, converged)`, where
+    `inertia_history` lists the inertias that you recorded.
+
     >>> result = kmeans([[0], [2], [8], [10]], 2, init=[[0], [10]])
     >>> result.centroids, result.labels, result.inertia_history, result.converged
     ([[1.0], [9.0]], [0, 0, 1, 1], [8.0, 4.0, 4.0], True)
     """
-    points, init = check_kmeans(points, k, init, max_iter)
     # TODO 5: replace the next line with your code.
     raise NotImplementedError("kmeans")
 
@@ -148,7 +145,6 @@ def silhouette_score(points: Points, labels: Sequence[Hashable]) -> float:
     >>> round(silhouette_score([[0], [2], [10]], ["x", "x", "y"]), 4)  # 0.8, 0.75 and 0
     0.5167
     """
-    points, labels = check_silhouette(points, labels)
     # TODO 6: replace the next line with your code.
     raise NotImplementedError("silhouette_score")
 
@@ -164,7 +160,6 @@ def center_data(points: Points) -> tuple[list[list[float]], list[float]]:
     >>> center_data([[1, 10], [3, 30]])
     ([[-1.0, -10.0], [1.0, 10.0]], [2.0, 20.0])
     """
-    points = check_rows(points)
     # TODO 7: replace the next line with your code.
     raise NotImplementedError("center_data")
 
@@ -178,7 +173,6 @@ def covariance_matrix(centered: Points) -> list[list[float]]:
     >>> covariance_matrix([[-1, -2], [0, 0], [1, 2]])
     [[1.0, 2.0], [2.0, 4.0]]
     """
-    centered = check_centered(centered)
     # TODO 8: replace the next line with your code.
     raise NotImplementedError("covariance_matrix")
 
@@ -208,7 +202,6 @@ def power_iteration(
     >>> round(eigenvalue, 3), [round(x, 3) for x in eigenvector]
     (7.0, [0.447, 0.894])
     """
-    matrix = check_square(matrix)
     # TODO 9: replace the next line with your code.
     raise NotImplementedError("power_iteration")
 
@@ -222,7 +215,6 @@ def deflate(matrix: Matrix, eigenvalue: float, eigenvector: Vector) -> list[list
     >>> deflate([[3, 0], [0, 1]], 3, [1, 0])
     [[0.0, 0.0], [0.0, 1.0]]
     """
-    matrix, eigenvalue, eigenvector = check_eigenpair(matrix, eigenvalue, eigenvector)
     # TODO 10: replace the next line with your code.
     raise NotImplementedError("deflate")
 
@@ -249,11 +241,13 @@ def fit_pca(points: Points, n_components: int) -> PCAResult:
     components perpendicular, of length 1 and signed by `fix_sign`, also where
     variances are equal or close, or the data runs out of directions (variance 0).
 
+    Return `PCAResult(mean, components, explained_variance, total_variance)`, where
+    `explained_variance` lists the variance of each component.
+
     >>> pca = fit_pca([[0, 0], [3, 4], [6, 8]], 1)
     >>> pca.mean, [round(x, 3) for x in pca.components[0]], pca.total_variance
     ([3.0, 4.0], [0.6, 0.8], 25.0)
     """
-    points = check_pca(points, n_components)
     # TODO 11: replace the next line with your code.
     raise NotImplementedError("fit_pca")
 
@@ -261,14 +255,13 @@ def fit_pca(points: Points, n_components: int) -> PCAResult:
 def project(points: Points, pca: PCAResult) -> list[list[float]]:
     """Return a row of scores for each point: its coordinates along the components.
 
-    A score is the point less the fitted mean, `pca.mean`, dotted with a component.
-    The points need not be those that were fitted.
+    A score is the point less the fitted mean, `pca.mean`, dotted with one of
+    `pca.components`. The points need not be those that were fitted.
 
     >>> pca = PCAResult([1, 1], [[0, 1]], explained_variance=[4], total_variance=5)
     >>> project([[7, 3], [1, 0]], pca)
     [[2.0], [-1.0]]
     """
-    points = check_rows(points, width=len(pca.mean))
     # TODO 12: replace the next line with your code.
     raise NotImplementedError("project")
 
@@ -282,7 +275,6 @@ def reconstruct(scores: Points, pca: PCAResult) -> list[list[float]]:
     >>> reconstruct([[2], [-1]], pca)
     [[1.0, 3.0], [1.0, 0.0]]
     """
-    scores = check_rows(scores, "scores", width=len(pca.components))
     # TODO 13: replace the next line with your code.
     raise NotImplementedError("reconstruct")
 
@@ -298,7 +290,6 @@ def reconstruction_error(points: Points, pca: PCAResult) -> float:
     >>> reconstruction_error([[7, 3], [1, 0]], pca)  # (6² + 0²) / (2 - 1)
     36.0
     """
-    points = check_sample(points)
     # TODO 14: replace the next line with your code.
     raise NotImplementedError("reconstruction_error")
 
@@ -311,6 +302,23 @@ def average(values: Sequence[float]) -> float:
     if values[0] == values[-1] and values.count(values[0]) == len(values):
         return float(values[0])
     return sum(values, 0.0) / len(values)
+
+
+def as_floats(v: Vector) -> list[float]:
+    """Return a copy of v, as a list of floats."""
+    return [float(x) for x in v]
+
+
+def subtract(a: Vector, b: Vector) -> list[float]:
+    """Return a - b, entry by entry."""
+    if len(a) != len(b):
+        raise ValueError(f"subtract needs vectors of one length, not {len(a)} and {len(b)}")
+    return list(map(sub, a, b))
+
+
+def distances_to(target: Point, points: Iterable[Point]) -> list[float]:
+    """Return the distance from each of the points to the target."""
+    return list(map(math.dist, points, repeat(target)))
 
 
 def squared_distance(a: Point, b: Point) -> float:
@@ -412,6 +420,12 @@ def next_component(
     return max(0.0, dot(component, mat_vec(matrix, component))), component
 
 
+STEPS_BEFORE_SQUARING = 50  # and two more for each feature, since squaring costs more then
+STEPS_PER_RIVAL = 25  # about what each eigenvalue near the largest adds to a run
+MAX_EARLY_SQUARINGS = 5  # before any run, since no amount of squaring parts an exact tie
+MAX_SQUARINGS = 200  # 40 are enough to open any one gap that matters
+
+
 def leading_direction(matrix: Matrix, seed: int) -> Vector:
     """Return the top eigenvector of a covariance, however close the runner-up is.
 
@@ -419,205 +433,13 @@ def leading_direction(matrix: Matrix, seed: int) -> Vector:
     costs d/2 steps to form. So square at once where that pays, and after a stall.
     """
     d = len(matrix)
-    for squarings in range(200):  # 40 are enough to open any one gap that matters
+    for squarings in range(MAX_SQUARINGS):
         size = norm([norm(row) for row in matrix])
         rivals = (trace(matrix) / size) ** 2 - 1  # roughly, how many are near the largest
-        if 25 * rivals < d or squarings > 5:  # squaring never parts an exact tie
+        if rivals * STEPS_PER_RIVAL < d or squarings > MAX_EARLY_SQUARINGS:
             with suppress(ConvergenceError):
-                return power_iteration(matrix, seed=seed, max_iter=50 + 2 * d)[1]
-        rows = [[x / size for x in row] for row in matrix]
-        lower = [mat_vec(rows[: i + 1], row) for i, row in enumerate(rows)]
-        matrix = [row + [below[i] for below in lower[i + 1 :]] for i, row in enumerate(lower)]
+                return power_iteration(matrix, seed=seed, max_iter=STEPS_BEFORE_SQUARING + 2 * d)[1]
+        rows = [[x / size for x in row] for row in matrix]  # or the powers would overflow
+        lower = [mat_vec(rows[: i + 1], rows[i]) for i in range(d)]  # half of A², which is enough
+        matrix = [lower[i] + [lower[j][i] for j in range(i + 1, d)] for i in range(d)]
     return power_iteration(matrix, seed=seed)[1]
-
-
-# ---- Given: the input checks, which each step already calls -------------------------
-
-
-Item = TypeVar("Item")
-LARGEST = 1e149  # sums of the squares of anything larger can overflow
-NOT_LISTS = (str, bytes, Mapping, Set)
-
-
-class CheckedPoints(tuple[Point, ...]):
-    """Points that passed `check_points`. They cannot change, so one check is enough."""
-
-
-def check_points(points: Points, name: str = "points", width: int | None = None) -> Points:
-    """Return the points as tuples, on which `math.dist` is fastest."""
-    if isinstance(points, CheckedPoints) and width in (None, len(points[0])):
-        return points
-    return CheckedPoints(map(tuple, check_rows(points, name, width)))
-
-
-def check_rows(
-    table: Matrix, name: str = "points", width: int | None = None, limit: float = LARGEST
-) -> Matrix:
-    """Return the rows, if they form a table of finite numbers smaller than the limit."""
-    rows = check_list(table, name)
-    if not is_plain_table(rows, limit):
-        rows = [check_row(row, f"row {i} of {name}", limit) for i, row in enumerate(rows)]
-        for i, row in enumerate(rows):
-            if len(row) != len(rows[0]):
-                raise ValueError(
-                    f"row {i} of {name} has length {len(row)}, but row 0 has length {len(rows[0])}"
-                )
-    if width not in (None, len(rows[0])):
-        raise ValueError(f"{name} must have width {width}, not {len(rows[0])}")
-    return rows
-
-
-def is_plain_table(rows: Matrix, limit: float) -> bool:
-    """Say quickly whether the rows can be used as they are."""
-    try:
-        return (
-            set(map(type, rows)) <= {list, tuple}
-            and len(set(map(len, rows))) == 1
-            and 0 < sum(starmap(math.hypot, rows)) < limit  # NaN is never less
-            and type(sum(map(sum, rows, repeat(0.0)))) is float  # no NumPy numbers
-        )
-    except (TypeError, OverflowError):
-        return False
-
-
-def check_list(items: Sequence[Item], name: str) -> list[Item]:
-    if hasattr(items, "tolist"):  # a NumPy array, whose small integers would wrap around
-        items = items.tolist()
-    kind = type(items)
-    if kind is not list and (issubclass(kind, NOT_LISTS) or not issubclass(kind, Iterable)):
-        raise ValueError(f"{name} must be a list, not the {kind.__name__} {items!r:.60}")
-    if not (listed := list(items)):
-        raise ValueError(f"no {name}: the list is empty")
-    return listed
-
-
-def check_row(row: Vector, name: str, limit: float) -> list[float]:
-    if isinstance(row, Number):
-        raise ValueError(f"{name} is one number, not a list: write [1, 2] as [[1], [2]]")
-    return [check_number(x, name, limit) for x in check_list(row, name)]
-
-
-def check_number(x: float, name: str, limit: float) -> float:
-    if isinstance(x, (complex, Iterable)) or not hasattr(x, "__float__"):
-        raise ValueError(f"{name} holds the {type(x).__name__} {x!r:.60}, not a real number")
-    if x != x or x in (math.inf, -math.inf):
-        raise ValueError(f"{name} holds {x}: values must be finite, not NaN or infinity")
-    if abs(x if isinstance(x, int) else float(x)) >= limit:
-        raise ValueError(f"{name} holds a value so large that squares overflow: rescale it")
-    return float(x)
-
-
-def check_count(count: int, name: str, least: int = 1, most: float = math.inf) -> None:
-    if isinstance(count, bool) or not hasattr(count, "__index__") or not least <= count <= most:
-        span = f"{least} or more" if most == math.inf else f"from {least} to {most}"
-        raise ValueError(f"{name} must be a whole number (an int), {span}, not {count!r}")
-
-
-def check_k(points: Points, k: int) -> Points:
-    points = check_points(points)
-    check_count(k, "k")
-    distinct = set()
-    for point in points:
-        distinct.add(tuple([x + 1e-140 for x in point]))  # merges what squares cannot tell apart
-        if len(distinct) == k:
-            return points
-    if len(set(map(tuple, points))) >= k:
-        raise ValueError("the points are so close together that squares underflow: rescale them")
-    raise ValueError(f"k is {k}, but the number of distinct points is only {len(distinct)}")
-
-
-def check_centroids(points: Points, centroids: Points) -> tuple[Points, Points]:
-    points = check_points(points)
-    return points, check_points(centroids, "centroids", width=len(points[0]))
-
-
-def check_one_label_each(points: Points, labels: Sequence[Item]) -> list[Item]:
-    labels = check_list(labels, "labels")
-    if len(labels) != len(points):
-        raise ValueError(f"there are {len(points)} points but {len(labels)} labels")
-    return labels
-
-
-def check_labels(points: Points, labels: Sequence[int], k: int) -> tuple[Points, list[int]]:
-    labels = check_one_label_each(points, labels)
-    with suppress(TypeError):  # all at once, for speed
-        if set(labels) <= set(range(k)) and type(sum(labels)) is int:
-            return points, labels
-    for i, label in enumerate(labels):
-        if label not in range(k):
-            raise ValueError(f"row {i} has label {label!r}: labels run from 0 to {k - 1}")
-    return points, list(map(int, labels))
-
-
-def check_clustering(
-    points: Points, labels: Sequence[int], centroids: Points
-) -> tuple[Points, list[int], Points]:
-    points, centroids = check_centroids(points, centroids)
-    return *check_labels(points, labels, len(centroids)), centroids
-
-
-def check_kmeans(
-    points: Points, k: int, init: Points | None, max_iter: int
-) -> tuple[Points, list[list[float]] | None]:
-    points = check_k(points, k)
-    check_count(max_iter, "max_iter", least=0)
-    if init is None:
-        return points, None
-    init = check_points(init, "init", width=len(points[0]))
-    if len(init) != k:
-        raise ValueError(f"k is {k}, but init holds {len(init)} centroids")
-    return points, [list(map(float, centroid)) for centroid in init]
-
-
-def check_names(labels: Sequence[Hashable]) -> list[Hashable]:
-    labels = check_list(list(labels) if isinstance(labels, str) else labels, "labels")
-    for i, label in enumerate(labels):
-        if type(label).__hash__ is None or label != label:
-            raise ValueError(f"row {i} has label {label!r}: labels must be hashable, and not NaN")
-    return labels
-
-
-def check_silhouette(points: Points, labels: Sequence[Hashable]) -> tuple[Points, list[Hashable]]:
-    points = check_points(points)
-    labels = check_one_label_each(points, check_names(labels))
-    if len(set(labels)) < 2:
-        raise ValueError("a silhouette needs at least two clusters, but there is only one cluster")
-    return points, labels
-
-
-def check_sample(points: Points) -> Points:
-    points = check_rows(points)
-    if len(points) < 2:
-        raise ValueError("a variance needs at least two points, but there is only one")
-    return points
-
-
-def check_centered(centered: Points) -> Points:
-    centered = check_sample(centered)
-    if all(norm(row) < 1e-140 for row in centered) and any(map(any, centered)):
-        raise ValueError("the points are so close together that squares underflow: rescale them")
-    return centered
-
-
-def check_pca(points: Points, n_components: int) -> Points:
-    points = check_list(points, "points")
-    first, _ = check_sample(points[:2])  # `center_data` checks the rest
-    check_count(n_components, "n_components", most=len(first))
-    return points
-
-
-def check_square(matrix: Matrix) -> Matrix:
-    matrix = check_rows(matrix, "matrix", limit=100 * LARGEST**2)  # room for any covariance
-    if len(matrix) != len(matrix[0]):
-        raise ValueError(f"the matrix must be square, not {len(matrix)} by {len(matrix[0])}")
-    return matrix
-
-
-def check_eigenpair(
-    matrix: Matrix, eigenvalue: float, eigenvector: Vector
-) -> tuple[Matrix, float, Vector]:
-    matrix = check_square(matrix)
-    eigenvector = check_list(eigenvector, "eigenvector")
-    (eigenvector,) = check_rows([eigenvector], "eigenvector", width=len(matrix))
-    limit = 1e305 / max(1, norm(eigenvector) ** 2)
-    return matrix, check_number(eigenvalue, "eigenvalue", limit), eigenvector

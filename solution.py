@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from itertools import repeat, starmap
 from numbers import Number
 from operator import mul, sub
-from typing import TypeVar
+from typing import Any
 
 Point = Sequence[float]
 Points = Sequence[Point]
@@ -36,13 +36,14 @@ def kmeans_pp_init(points: Points, k: int, rng: random.Random) -> list[list[floa
     [[0.0, 0.0], [5.0, 5.0]]
     """
     points = check_k(points, k)
-    centroids = [rng.choice(points)]
-    weights = [math.inf] * len(points)
-    while len(centroids) < k:
-        to_latest = map(math.dist, points, repeat(centroids[-1]))
-        weights = [d * d if d * d < weight else weight for d, weight in zip(to_latest, weights)]
-        centroids += rng.choices(points, weights)
-    return [list(map(float, centroid)) for centroid in centroids]
+
+    picks = [rng.choice(points)]
+    weights = [math.inf] * len(points)  # each point's D²
+    while len(picks) < k:
+        to_latest = distances_to(picks[-1], points)  # only this pick can lower a weight
+        weights = [min(weight, d * d) for weight, d in zip(weights, to_latest)]
+        picks.append(rng.choices(points, weights)[0])
+    return [as_floats(pick) for pick in picks]
 
 
 def assign_clusters(points: Points, centroids: Points) -> list[int]:
@@ -53,9 +54,14 @@ def assign_clusters(points: Points, centroids: Points) -> list[int]:
     >>> assign_clusters([[9, 0], [1, 0], [5, 0]], [[0, 0], [10, 0]])
     [1, 0, 0]
     """
-    points, centroids = check_centroids(points, centroids)
-    to_each_centroid = [map(math.dist, points, repeat(c)) for c in centroids]
-    return [distances.index(min(distances)) for distances in zip(*to_each_centroid)]
+    points = check_points(points)
+    centroids = check_points(centroids, "centroids", width=len(points[0]))
+
+    labels = []
+    for point in points:
+        distances = distances_to(point, centroids)
+        labels.append(distances.index(min(distances)))
+    return labels
 
 
 def update_centroids(points: Points, labels: Sequence[int], k: int) -> list[list[float]]:
@@ -71,19 +77,23 @@ def update_centroids(points: Points, labels: Sequence[int], k: int) -> list[list
     >>> update_centroids([[0], [1], [8]], [1, 1, 1], 2)  # cluster 0 is empty
     [[8.0], [3.0]]
     """
-    points, labels = check_labels(check_k(points, k), labels, k)
+    points = check_k(points, k)
+    labels = check_labels(labels, len(points), k)
+
     clusters: list[list[Point]] = [[] for _ in range(k)]
     for point, label in zip(points, labels):
         clusters[label].append(point)
-    placed = {
-        j: [average(feature) for feature in zip(*cluster)]
-        for j, cluster in enumerate(clusters)
-        if cluster
-    }
+
+    placed = {}
+    for j in range(k):
+        if clusters[j]:
+            placed[j] = [average(feature) for feature in transpose(clusters[j])]
+
     for j in range(k):
         if j not in placed:
-            gaps = [min(map(math.dist, placed.values(), repeat(p))) for p in points]
-            placed[j] = list(map(float, points[gaps.index(max(gaps))]))
+            gaps = [min(distances_to(point, placed.values())) for point in points]
+            farthest = points[gaps.index(max(gaps))]
+            placed[j] = as_floats(farthest)
     return [placed[j] for j in range(k)]
 
 
@@ -96,10 +106,12 @@ def inertia(points: Points, labels: Sequence[int], centroids: Points) -> float:
     >>> inertia([[0], [3], [10]], [0, 0, 1], [[1], [10]])  # 1² + 2² + 0²
     5.0
     """
-    points, labels, centroids = check_clustering(points, labels, centroids)
-    own_centroids = [centroids[label] for label in labels]
-    distances = list(map(math.dist, points, own_centroids))
-    return dot(distances, distances)
+    points = check_points(points)
+    centroids = check_points(centroids, "centroids", width=len(points[0]))
+    labels = check_labels(labels, len(points), k=len(centroids))
+
+    distances = [math.dist(point, centroids[label]) for point, label in zip(points, labels)]
+    return sum(d * d for d in distances)
 
 
 @dataclass(frozen=True)
@@ -134,20 +146,31 @@ def kmeans(
     agree), or else after `max_iter` rounds (`converged` is False). Either way,
     each label names the nearest of the centroids that you return.
 
+    Return `KMeansResult(centroids, labels, inertia_history, converged)`, where
+    `inertia_history` lists the inertias that you recorded.
+
     >>> result = kmeans([[0], [2], [8], [10]], 2, init=[[0], [10]])
     >>> result.centroids, result.labels, result.inertia_history, result.converged
     ([[1.0], [9.0]], [0, 0, 1, 1], [8.0, 4.0, 4.0], True)
     """
-    points, init = check_kmeans(points, k, init, max_iter)
-    centroids = init or kmeans_pp_init(points, k, random.Random(seed))
+    points = check_k(points, k)
+    check_count(max_iter, "max_iter", least=0)
+
+    if init is not None:
+        init = check_points(init, "init", width=len(points[0]), count=k)
+        centroids = [as_floats(centroid) for centroid in init]
+    else:
+        centroids = kmeans_pp_init(points, k, random.Random(seed))
     labels = assign_clusters(points, centroids)
     history = [inertia(points, labels, centroids)]
+
     for _ in range(max_iter):
-        previous, centroids = centroids, update_centroids(points, labels, k)
-        if max(map(math.dist, centroids, previous)) == 0:  # nothing moved, so nothing changes
-            return KMeansResult(centroids, labels, [*history, history[-1]], converged=True)
+        previous = centroids
+        centroids = update_centroids(points, labels, k)
         labels = assign_clusters(points, centroids)
         history.append(inertia(points, labels, centroids))
+        if centroids == previous:
+            return KMeansResult(centroids, labels, history, converged=True)
     return KMeansResult(centroids, labels, history, converged=False)
 
 
@@ -165,21 +188,25 @@ def silhouette_score(points: Points, labels: Sequence[Hashable]) -> float:
     >>> round(silhouette_score([[0], [2], [10]], ["x", "x", "y"]), 4)  # 0.8, 0.75 and 0
     0.5167
     """
-    points, labels = check_silhouette(points, labels)
+    points = check_points(points)
+    labels = check_clusters(labels, len(points))
+
     clusters: dict[Hashable, list[Point]] = {label: [] for label in labels}
     for point, label in zip(points, labels):
         clusters[label].append(point)
 
     def silhouette(point: Point, label: Hashable) -> float:
         own = clusters[label]
+        others = [clusters[name] for name in clusters if name != label]
         if len(own) == 1:
             return 0.0
-        others = [cluster for cluster in clusters.values() if cluster is not own]
-        a = sum(map(math.dist, own, repeat(point))) / (len(own) - 1)
-        b = min(sum(map(math.dist, other, repeat(point))) / len(other) for other in others)
-        return 0.0 if a == b else (b - a) / max(a, b)
+        a = sum(distances_to(point, own)) / (len(own) - 1)  # the point itself adds 0
+        b = min(average(distances_to(point, other)) for other in others)
+        if a == 0 and b == 0:
+            return 0.0
+        return (b - a) / max(a, b)
 
-    return sum(map(silhouette, points, labels)) / len(points)
+    return average([silhouette(point, label) for point, label in zip(points, labels)])
 
 
 # ---- Part 2: PCA --------------------------------------------------------------------
@@ -193,11 +220,11 @@ def center_data(points: Points) -> tuple[list[list[float]], list[float]]:
     >>> center_data([[1, 10], [3, 30]])
     ([[-1.0, -10.0], [1.0, 10.0]], [2.0, 20.0])
     """
-    points = check_rows(points)
-    features = list(zip(*points))
-    mean = [average(feature) for feature in features]
-    shifted = [[x - m for x in feature] for feature, m in zip(features, mean)]
-    return [list(point) for point in zip(*shifted)], mean
+    points = check_points(points)
+
+    mean = [average(feature) for feature in transpose(points)]
+    centered = [subtract(point, mean) for point in points]
+    return centered, mean
 
 
 def covariance_matrix(centered: Points) -> list[list[float]]:
@@ -209,13 +236,15 @@ def covariance_matrix(centered: Points) -> list[list[float]]:
     >>> covariance_matrix([[-1, -2], [0, 0], [1, 2]])
     [[1.0, 2.0], [2.0, 4.0]]
     """
-    centered = check_centered(centered)
+    centered = check_sample(centered)
+
     features = transpose(centered)
     n, d = len(centered), len(features)
     covariance = [[0.0] * d for _ in range(d)]
     for i in range(d):
-        for j in range(i + 1):  # symmetric, so half the work fills all of it
-            covariance[i][j] = covariance[j][i] = dot(features[i], features[j]) / (n - 1)
+        for j in range(i + 1):
+            covariance[i][j] = dot(features[i], features[j]) / (n - 1)
+            covariance[j][i] = covariance[i][j]  # symmetry saves half the work
     return covariance
 
 
@@ -245,16 +274,16 @@ def power_iteration(
     (7.0, [0.447, 0.894])
     """
     matrix = check_square(matrix)
+
     v = start_vector(matrix, seed)
     for _ in range(max_iter):
         w = mat_vec(matrix, v)
         eigenvalue = dot(v, w)
-        if math.dist(w, [eigenvalue * x for x in v]) <= tol * norm(w):
+        residual = [wi - eigenvalue * vi for wi, vi in zip(w, v)]
+        if norm(residual) <= tol * norm(w):
             return eigenvalue, fix_sign(v)
         v = normalize(w)
-    raise ConvergenceError(
-        f"no eigenvector after {max_iter} steps: are two eigenvalues close in magnitude?"
-    )
+    raise ConvergenceError(f"no eigenvector after {max_iter} steps: do two eigenvalues nearly tie?")
 
 
 def deflate(matrix: Matrix, eigenvalue: float, eigenvector: Vector) -> list[list[float]]:
@@ -266,11 +295,14 @@ def deflate(matrix: Matrix, eigenvalue: float, eigenvector: Vector) -> list[list
     >>> deflate([[3, 0], [0, 1]], 3, [1, 0])
     [[0.0, 0.0], [0.0, 1.0]]
     """
-    matrix, eigenvalue, eigenvector = check_eigenpair(matrix, eigenvalue, eigenvector)
-    return [
-        [a - eigenvalue * vi * vj for a, vj in zip(row, eigenvector)]
-        for row, vi in zip(matrix, eigenvector)
-    ]
+    matrix = check_square(matrix)
+    eigenvalue = check_number(eigenvalue, "eigenvalue")
+    eigenvector = check_vector(eigenvector, "eigenvector", width=len(matrix))
+
+    deflated = []
+    for row, vi in zip(matrix, eigenvector):
+        deflated.append([entry - eigenvalue * vi * vj for entry, vj in zip(row, eigenvector)])
+    return deflated
 
 
 @dataclass(frozen=True)
@@ -295,36 +327,48 @@ def fit_pca(points: Points, n_components: int) -> PCAResult:
     components perpendicular, of length 1 and signed by `fix_sign`, also where
     variances are equal or close, or the data runs out of directions (variance 0).
 
+    Return `PCAResult(mean, components, explained_variance, total_variance)`, where
+    `explained_variance` lists the variance of each component.
+
     >>> pca = fit_pca([[0, 0], [3, 4], [6, 8]], 1)
     >>> pca.mean, [round(x, 3) for x in pca.components[0]], pca.total_variance
     ([3.0, 4.0], [0.6, 0.8], 25.0)
     """
-    points = check_pca(points, n_components)
+    points = check_sample(points)
+    check_count(n_components, "n_components", most=len(points[0]))
+
     centered, mean = center_data(points)
     matrix = covariance_matrix(centered)
     total_variance = trace(matrix)
+
     components: list[list[float]] = []
     variances = []
     for _ in range(n_components):
+        # Power iteration finds the top eigenpair that is left, and deflation takes it out.
         variance, component = next_component(matrix, components, total_variance)
+        matrix = deflate(matrix, variance, component)
         components.append(component)
         variances.append(variance)
-        matrix = deflate(matrix, variance, component)
     return PCAResult(mean, components, variances, total_variance)
 
 
 def project(points: Points, pca: PCAResult) -> list[list[float]]:
     """Return a row of scores for each point: its coordinates along the components.
 
-    A score is the point less the fitted mean, `pca.mean`, dotted with a component.
-    The points need not be those that were fitted.
+    A score is the point less the fitted mean, `pca.mean`, dotted with one of
+    `pca.components`. The points need not be those that were fitted.
 
     >>> pca = PCAResult([1, 1], [[0, 1]], explained_variance=[4], total_variance=5)
     >>> project([[7, 3], [1, 0]], pca)
     [[2.0], [-1.0]]
     """
-    points = check_rows(points, width=len(pca.mean))
-    return [mat_vec(pca.components, list(map(sub, point, pca.mean))) for point in points]
+    points = check_points(points, width=len(pca.mean))
+
+    scores = []
+    for point in points:
+        centered = subtract(point, pca.mean)
+        scores.append([dot(centered, component) for component in pca.components])
+    return scores
 
 
 def reconstruct(scores: Points, pca: PCAResult) -> list[list[float]]:
@@ -336,9 +380,15 @@ def reconstruct(scores: Points, pca: PCAResult) -> list[list[float]]:
     >>> reconstruct([[2], [-1]], pca)
     [[1.0, 3.0], [1.0, 0.0]]
     """
-    scores = check_rows(scores, "scores", width=len(pca.components))
-    loadings = transpose(pca.components)  # for each feature, its share of each component
-    return [[m + dot(row, shares) for m, shares in zip(pca.mean, loadings)] for row in scores]
+    scores = check_points(scores, "scores", width=len(pca.components))
+
+    points = []
+    for row in scores:
+        point = as_floats(pca.mean)
+        for score, component in zip(row, pca.components):
+            point = [x + score * c for x, c in zip(point, component)]
+        points.append(point)
+    return points
 
 
 def reconstruction_error(points: Points, pca: PCAResult) -> float:
@@ -353,8 +403,10 @@ def reconstruction_error(points: Points, pca: PCAResult) -> float:
     36.0
     """
     points = check_sample(points)
+
     restored = reconstruct(project(points, pca), pca)
-    return sum(map(squared_distance, points, restored)) / (len(points) - 1)
+    lost = sum(squared_distance(point, copy) for point, copy in zip(points, restored))
+    return lost / (len(points) - 1)
 
 
 # ---- Given: helpers to use in any step ----------------------------------------------
@@ -365,6 +417,23 @@ def average(values: Sequence[float]) -> float:
     if values[0] == values[-1] and values.count(values[0]) == len(values):
         return float(values[0])
     return sum(values, 0.0) / len(values)
+
+
+def as_floats(v: Vector) -> list[float]:
+    """Return a copy of v, as a list of floats."""
+    return [float(x) for x in v]
+
+
+def subtract(a: Vector, b: Vector) -> list[float]:
+    """Return a - b, entry by entry."""
+    if len(a) != len(b):
+        raise ValueError(f"subtract needs vectors of one length, not {len(a)} and {len(b)}")
+    return list(map(sub, a, b))
+
+
+def distances_to(target: Point, points: Iterable[Point]) -> list[float]:
+    """Return the distance from each of the points to the target."""
+    return list(map(math.dist, points, repeat(target)))
 
 
 def squared_distance(a: Point, b: Point) -> float:
@@ -466,6 +535,12 @@ def next_component(
     return max(0.0, dot(component, mat_vec(matrix, component))), component
 
 
+STEPS_BEFORE_SQUARING = 50  # and two more for each feature, since squaring costs more then
+STEPS_PER_RIVAL = 25  # about what each eigenvalue near the largest adds to a run
+MAX_EARLY_SQUARINGS = 5  # before any run, since no amount of squaring parts an exact tie
+MAX_SQUARINGS = 200  # 40 are enough to open any one gap that matters
+
+
 def leading_direction(matrix: Matrix, seed: int) -> Vector:
     """Return the top eigenvector of a covariance, however close the runner-up is.
 
@@ -473,85 +548,83 @@ def leading_direction(matrix: Matrix, seed: int) -> Vector:
     costs d/2 steps to form. So square at once where that pays, and after a stall.
     """
     d = len(matrix)
-    for squarings in range(200):  # 40 are enough to open any one gap that matters
+    for squarings in range(MAX_SQUARINGS):
         size = norm([norm(row) for row in matrix])
         rivals = (trace(matrix) / size) ** 2 - 1  # roughly, how many are near the largest
-        if 25 * rivals < d or squarings > 5:  # squaring never parts an exact tie
+        if rivals * STEPS_PER_RIVAL < d or squarings > MAX_EARLY_SQUARINGS:
             with suppress(ConvergenceError):
-                return power_iteration(matrix, seed=seed, max_iter=50 + 2 * d)[1]
-        rows = [[x / size for x in row] for row in matrix]
-        lower = [mat_vec(rows[: i + 1], row) for i, row in enumerate(rows)]
-        matrix = [row + [below[i] for below in lower[i + 1 :]] for i, row in enumerate(lower)]
+                return power_iteration(matrix, seed=seed, max_iter=STEPS_BEFORE_SQUARING + 2 * d)[1]
+        rows = [[x / size for x in row] for row in matrix]  # or the powers would overflow
+        lower = [mat_vec(rows[: i + 1], rows[i]) for i in range(d)]  # half of A², which is enough
+        matrix = [lower[i] + [lower[j][i] for j in range(i + 1, d)] for i in range(d)]
     return power_iteration(matrix, seed=seed)[1]
 
 
-# ---- Given: the input checks, which each step already calls -------------------------
+# ---- The input checks ---------------------------------------------------------------
+# Each names the cause of a refusal, or returns its argument as plain Python numbers.
 
-
-Item = TypeVar("Item")
 LARGEST = 1e149  # sums of the squares of anything larger can overflow
-NOT_LISTS = (str, bytes, Mapping, Set)
+SMALLEST = 1e-140  # and the squares of anything smaller can underflow
+LARGEST_SQUARE = 100 * LARGEST**2  # room for any covariance
+TOO_CLOSE = "the points are so close together that squares underflow: rescale them"
 
 
 class CheckedPoints(tuple[Point, ...]):
     """Points that passed `check_points`. They cannot change, so one check is enough."""
 
 
-def check_points(points: Points, name: str = "points", width: int | None = None) -> Points:
-    """Return the points as tuples, on which `math.dist` is fastest."""
-    if isinstance(points, CheckedPoints) and width in (None, len(points[0])):
-        return points
-    return CheckedPoints(map(tuple, check_rows(points, name, width)))
-
-
-def check_rows(
-    table: Matrix, name: str = "points", width: int | None = None, limit: float = LARGEST
-) -> Matrix:
-    """Return the rows, if they form a table of finite numbers smaller than the limit."""
-    rows = check_list(table, name)
-    if not is_plain_table(rows, limit):
-        rows = [check_row(row, f"row {i} of {name}", limit) for i, row in enumerate(rows)]
-        for i, row in enumerate(rows):
-            if len(row) != len(rows[0]):
-                raise ValueError(
-                    f"row {i} of {name} has length {len(row)}, but row 0 has length {len(rows[0])}"
-                )
-    if width not in (None, len(rows[0])):
-        raise ValueError(f"{name} must have width {width}, not {len(rows[0])}")
-    return rows
+def check_points(
+    points: Points, name: str = "points", width: int = 0, count: int = 0, limit: float = LARGEST
+) -> Points:
+    """Return a table of numbers as tuples, on which `math.dist` is fastest."""
+    if not isinstance(points, CheckedPoints):
+        rows = check_list(points, name)
+        if not is_plain_table(rows, limit):
+            d = len(check_vector(rows[0], f"row 0 of {name}", limit=limit))
+            rows = [check_vector(row, f"row {i} of {name}", d, limit) for i, row in enumerate(rows)]
+        points = CheckedPoints(map(tuple, rows))
+    if width and len(points[0]) != width:
+        raise ValueError(f"{name} must have width {width}, not {len(points[0])}")
+    if count and len(points) != count:
+        raise ValueError(f"{name} holds {len(points)} rows, but must hold {count}")
+    return points
 
 
 def is_plain_table(rows: Matrix, limit: float) -> bool:
-    """Say quickly whether the rows can be used as they are."""
+    """Say whether the rows can be used as they are, far faster than `check_vector` can."""
     try:
         return (
             set(map(type, rows)) <= {list, tuple}
             and len(set(map(len, rows))) == 1
+            and type(rows[0][0]) in (int, float)
             and 0 < sum(starmap(math.hypot, rows)) < limit  # NaN is never less
             and type(sum(map(sum, rows, repeat(0.0)))) is float  # no NumPy numbers
         )
-    except (TypeError, OverflowError):
+    except (TypeError, IndexError, OverflowError):
         return False
 
 
-def check_list(items: Sequence[Item], name: str) -> list[Item]:
+def check_list(items: Any, name: str) -> list[Any]:
     if hasattr(items, "tolist"):  # a NumPy array, whose small integers would wrap around
         items = items.tolist()
-    kind = type(items)
-    if kind is not list and (issubclass(kind, NOT_LISTS) or not issubclass(kind, Iterable)):
-        raise ValueError(f"{name} must be a list, not the {kind.__name__} {items!r:.60}")
-    if not (listed := list(items)):
+    if isinstance(items, (str, bytes, Mapping, Set)) or not isinstance(items, Iterable):
+        raise ValueError(f"{name} must be a list, not the {type(items).__name__} {items!r:.60}")
+    listed = list(items)
+    if not listed:
         raise ValueError(f"no {name}: the list is empty")
     return listed
 
 
-def check_row(row: Vector, name: str, limit: float) -> list[float]:
-    if isinstance(row, Number):
+def check_vector(v: Vector, name: str, width: int = 0, limit: float = LARGEST) -> list[float]:
+    if isinstance(v, Number):
         raise ValueError(f"{name} is one number, not a list: write [1, 2] as [[1], [2]]")
-    return [check_number(x, name, limit) for x in check_list(row, name)]
+    numbers = [check_number(x, name, limit) for x in check_list(v, name)]
+    if width and len(numbers) != width:
+        raise ValueError(f"{name} has length {len(numbers)}, but must have width {width}")
+    return numbers
 
 
-def check_number(x: float, name: str, limit: float) -> float:
+def check_number(x: float, name: str, limit: float = LARGEST_SQUARE) -> float:
     if isinstance(x, (complex, Iterable)) or not hasattr(x, "__float__"):
         raise ValueError(f"{name} holds the {type(x).__name__} {x!r:.60}, not a real number")
     if x != x or x in (math.inf, -math.inf):
@@ -572,109 +645,51 @@ def check_k(points: Points, k: int) -> Points:
     check_count(k, "k")
     distinct = set()
     for point in points:
-        distinct.add(tuple([x + 1e-140 for x in point]))  # merges what squares cannot tell apart
+        distinct.add(tuple([x + SMALLEST for x in point]))  # merges what squares cannot tell apart
         if len(distinct) == k:
             return points
-    if len(set(map(tuple, points))) >= k:
-        raise ValueError("the points are so close together that squares underflow: rescale them")
+    if len(set(points)) >= k:
+        raise ValueError(TOO_CLOSE)
     raise ValueError(f"k is {k}, but the number of distinct points is only {len(distinct)}")
 
 
-def check_centroids(points: Points, centroids: Points) -> tuple[Points, Points]:
-    points = check_points(points)
-    return points, check_points(centroids, "centroids", width=len(points[0]))
-
-
-def check_one_label_each(points: Points, labels: Sequence[Item]) -> list[Item]:
-    labels = check_list(labels, "labels")
-    if len(labels) != len(points):
-        raise ValueError(f"there are {len(points)} points but {len(labels)} labels")
-    return labels
-
-
-def check_labels(points: Points, labels: Sequence[int], k: int) -> tuple[Points, list[int]]:
-    labels = check_one_label_each(points, labels)
+def check_labels(labels: Sequence[Hashable], n: int, k: int = 0) -> list[Any]:
+    """Return a label for each of n points: an index below k if k is given, or else any name."""
+    names = check_list(list(labels) if isinstance(labels, str) else labels, "labels")
+    if len(names) != n:
+        raise ValueError(f"there are {n} points but {len(names)} labels")
     with suppress(TypeError):  # all at once, for speed
-        if set(labels) <= set(range(k)) and type(sum(labels)) is int:
-            return points, labels
-    for i, label in enumerate(labels):
-        if label not in range(k):
-            raise ValueError(f"row {i} has label {label!r}: labels run from 0 to {k - 1}")
-    return points, list(map(int, labels))
-
-
-def check_clustering(
-    points: Points, labels: Sequence[int], centroids: Points
-) -> tuple[Points, list[int], Points]:
-    points, centroids = check_centroids(points, centroids)
-    return *check_labels(points, labels, len(centroids)), centroids
-
-
-def check_kmeans(
-    points: Points, k: int, init: Points | None, max_iter: int
-) -> tuple[Points, list[list[float]] | None]:
-    points = check_k(points, k)
-    check_count(max_iter, "max_iter", least=0)
-    if init is None:
-        return points, None
-    init = check_points(init, "init", width=len(points[0]))
-    if len(init) != k:
-        raise ValueError(f"k is {k}, but init holds {len(init)} centroids")
-    return points, [list(map(float, centroid)) for centroid in init]
-
-
-def check_names(labels: Sequence[Hashable]) -> list[Hashable]:
-    labels = check_list(list(labels) if isinstance(labels, str) else labels, "labels")
-    for i, label in enumerate(labels):
+        if set(names) <= set(range(k)) and type(sum(names)) is int:
+            return names
+    for i, label in enumerate(names):
         if type(label).__hash__ is None or label != label:
             raise ValueError(f"row {i} has label {label!r}: labels must be hashable, and not NaN")
-    return labels
+        if k and label not in range(k):
+            raise ValueError(f"row {i} has label {label!r}: labels run from 0 to {k - 1}")
+    return [int(label) for label in names] if k else names
 
 
-def check_silhouette(points: Points, labels: Sequence[Hashable]) -> tuple[Points, list[Hashable]]:
-    points = check_points(points)
-    labels = check_one_label_each(points, check_names(labels))
-    if len(set(labels)) < 2:
+def check_clusters(labels: Sequence[Hashable], n: int) -> list[Hashable]:
+    names = check_labels(labels, n)
+    if len(set(names)) < 2:
         raise ValueError("a silhouette needs at least two clusters, but there is only one cluster")
-    return points, labels
+    return names
 
 
 def check_sample(points: Points) -> Points:
-    points = check_rows(points)
+    points = check_points(points)
     if len(points) < 2:
         raise ValueError("a variance needs at least two points, but there is only one")
-    return points
-
-
-def check_centered(centered: Points) -> Points:
-    centered = check_sample(centered)
-    if all(norm(row) < 1e-140 for row in centered) and any(map(any, centered)):
-        raise ValueError("the points are so close together that squares underflow: rescale them")
-    return centered
-
-
-def check_pca(points: Points, n_components: int) -> Points:
-    points = check_list(points, "points")
-    first, _ = check_sample(points[:2])  # `center_data` checks the rest
-    check_count(n_components, "n_components", most=len(first))
+    if all(math.dist(point, points[0]) < SMALLEST for point in points) and len(set(points)) > 1:
+        raise ValueError(TOO_CLOSE)
     return points
 
 
 def check_square(matrix: Matrix) -> Matrix:
-    matrix = check_rows(matrix, "matrix", limit=100 * LARGEST**2)  # room for any covariance
+    matrix = check_points(matrix, "matrix", limit=LARGEST_SQUARE)
     if len(matrix) != len(matrix[0]):
         raise ValueError(f"the matrix must be square, not {len(matrix)} by {len(matrix[0])}")
     return matrix
-
-
-def check_eigenpair(
-    matrix: Matrix, eigenvalue: float, eigenvector: Vector
-) -> tuple[Matrix, float, Vector]:
-    matrix = check_square(matrix)
-    eigenvector = check_list(eigenvector, "eigenvector")
-    (eigenvector,) = check_rows([eigenvector], "eigenvector", width=len(matrix))
-    limit = 1e305 / max(1, norm(eigenvector) ** 2)
-    return matrix, check_number(eigenvalue, "eigenvalue", limit), eigenvector
 
 
 # ---- The demo -----------------------------------------------------------------------

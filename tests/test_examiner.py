@@ -53,10 +53,13 @@ class TestEachLab:
     def test_the_filled_in_stub_is_all_green(self, topic, student):
         assert run_pytest(topic.folder, cwd=student).returncode == 0
 
-    def test_each_step_opens_with_a_check_and_has_an_example_that_runs(self, topic):
+    def test_no_trace_of_the_input_checks_is_left(self, topic):
+        assert "check_" not in make_lab(topic, blank=())
+        assert "Checked" not in make_lab(topic, blank=())
+
+    def test_each_step_has_an_example_that_runs(self, topic):
         for step in topic.steps:
             stub = function_text(make_lab(topic), step)
             assert ">>>" in stub
-            assert "check_" in stub.rpartition('"""')[2]
         module = importlib.import_module(f"{topic.package}.solution".lstrip("."))
         assert doctest.testmod(module).failed == 0

@@ -169,7 +169,7 @@ def test_bad_points_are_refused_with_the_cause(function, points, cause):
         (lambda: s.fit_pca(line(1e-170, 3e-170), 1), "underflow"),
         (lambda: s.fit_pca(PAIR, 3), "n_components .* 1 to 2"),
         (lambda: s.power_iteration([[1, 2]]), "square"),
-        (lambda: s.deflate(PAIR, 1, [1]), "eigenvector must have width 2"),
+        (lambda: s.deflate(PAIR, 1, [1]), "eigenvector .* must have width 2"),
         (lambda: s.deflate(PAIR, math.nan, [1, 0]), "eigenvalue .* NaN"),
         (lambda: s.project([[1]], PCA), "width 2"),
         (lambda: s.reconstruct(PAIR, PCA), "scores must have width 1"),

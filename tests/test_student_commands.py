@@ -64,8 +64,8 @@ def test_hints_come_one_at_a_time_for_the_first_unfinished_step(student):
 def test_the_solution_waits_for_green(student):
     (student / "lab.py").write_text(make_lab(CORE, ["inertia"]), encoding="utf-8")
     assert_refused(kmlab("solution", "inertia", cwd=student), "--anyway")
-    assert "own_centroids" in kmlab("solution", "inertia", "--anyway", cwd=student).stdout
-    assert kmlab("solution", "center_data", cwd=student).stdout.count("shifted = ") == 2
+    assert "centroids[label]" in kmlab("solution", "inertia", "--anyway", cwd=student).stdout
+    assert kmlab("solution", "center_data", cwd=student).stdout.count("centered = ") == 2
     assert "the reference" in kmlab("solution", "cut", cwd=student).stdout
 
 

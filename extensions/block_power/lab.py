@@ -2,7 +2,10 @@
 
 It builds on your own `lab.py`, so finish that first. From the folder that holds it, run
 `python3 -m pytest -q extensions/block_power` to see what is right and what is next.
+Use only the standard library: NumPy and other packages earn no marks.
+
 Never change your arguments or use the global `random` generator.
+Use what is imported below, and any helper at the bottom, freely.
 """
 
 import math
@@ -18,11 +21,6 @@ from lab import (
     PCAResult,
     Points,
     center_data,
-    check_count,
-    check_number,
-    check_pca,
-    check_rows,
-    check_square,
     dot,
     fit_pca,
     fix_sign,
@@ -46,7 +44,6 @@ def gram_schmidt(vectors: Matrix) -> list[list[float]]:
     >>> gram_schmidt([[2, 0], [5, -3]])
     [[1.0, 0.0], [0.0, -1.0]]
     """
-    vectors = check_room(vectors)
     # TODO 1: replace the next line with your code.
     raise NotImplementedError("gram_schmidt")
 
@@ -69,7 +66,6 @@ def block_power_iteration(
     >>> [round(x, 6) for x in eigenvalues]
     [7.0, 2.0]
     """
-    matrix = check_block(matrix, count)
     # TODO 2: replace the next line with your code.
     raise NotImplementedError("block_power_iteration")
 
@@ -87,13 +83,12 @@ def randomized_pca(
 
     So call `fit_pca` on the points' coordinates in the basis. Each component that it
     finds gives the weights of the basis vectors; sign their sum with `fix_sign`.
-    The mean and the total variance are those of the original points.
+    Return a `PCAResult`, whose mean and total variance are those of the original points.
 
     >>> pca = randomized_pca([[0, 0], [3, 4], [6, 8]], 1)
     >>> [round(x, 6) for x in pca.components[0]], pca.total_variance
     ([0.6, 0.8], 25.0)
     """
-    points = check_randomized(points, n_components, n_iter)
     # TODO 3: replace the next line with your code.
     raise NotImplementedError("randomized_pca")
 
@@ -106,17 +101,17 @@ def pagerank(links: Mapping[Page, Collection[Page]], *, damping: float = 0.85) -
     ranks and move them by that rule, until they change by less than 1e-10 in total.
     Raise `ConvergenceError` after 10,000 steps. This is power iteration again.
 
-    The check drops repeated links, and adds the pages that are only linked to.
+    `links[page]` lists the pages that it links to. A repeated link counts once. A page
+    that is linked to but is not a key has no links, and gets a rank like any other.
 
     >>> {page: round(rank, 3) for page, rank in pagerank({"a": ["b"]}).items()}
     {'a': 0.351, 'b': 0.649}
     """
-    links = check_links(links, damping)
     # TODO 4: replace the next line with your code.
     raise NotImplementedError("pagerank")
 
 
-# ---- Given: a helper and the input checks -------------------------------------------
+# ---- Given: helpers -----------------------------------------------------------------
 
 
 def random_block(count: int, d: int, seed: int) -> list[list[float]]:
@@ -124,36 +119,7 @@ def random_block(count: int, d: int, seed: int) -> list[list[float]]:
     return [start_vector([[i]] * d, seed) for i in range(count)]
 
 
-def check_room(vectors: Matrix) -> Matrix:
-    vectors = check_rows(vectors, "vectors", limit=1e305)
-    if len(vectors) > len(vectors[0]):
-        raise ValueError(
-            f"{len(vectors)} vectors of length {len(vectors[0])} cannot be perpendicular"
-        )
-    return vectors
-
-
-def check_block(matrix: Matrix, count: int) -> Matrix:
-    matrix = check_square(matrix)
-    check_count(count, "count", most=len(matrix))
-    return matrix
-
-
-def check_randomized(points: Points, n_components: int, n_iter: int) -> Points:
-    check_count(n_iter, "n_iter", least=0)
-    return check_pca(points, n_components)
-
-
-def check_links(links: Mapping[Page, Iterable[Page]], damping: float) -> dict[Page, list[Page]]:
-    if not 0 <= check_number(damping, "damping", 1e300) <= 1:
-        raise ValueError(f"damping must be from 0 to 1, not {damping}")
-    if not isinstance(links, Mapping) or not links:
-        raise ValueError(
-            f"links must be a dict from each page to a list of pages, not {links!r:.60}"
-        )
-    tidy = {}
-    for page, targets in links.items():
-        if isinstance(targets, str) or not isinstance(targets, Iterable):
-            raise ValueError(f"the links of {page!r} must be a list, not {targets!r:.60}")
-        tidy[page] = list(dict.fromkeys(targets))
+def tidy_links(links: Mapping[Page, Iterable[Page]]) -> dict[Page, list[Page]]:
+    """Return the links with no repeats, and with a key for every page that is linked to."""
+    tidy = {page: list(dict.fromkeys(targets)) for page, targets in links.items()}
     return tidy | {page: [] for targets in tidy.values() for page in targets if page not in tidy}

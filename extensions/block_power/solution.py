@@ -15,8 +15,8 @@ from solution import (
     center_data,
     check_count,
     check_number,
-    check_pca,
-    check_rows,
+    check_points,
+    check_sample,
     check_square,
     dot,
     fit_pca,
@@ -42,6 +42,7 @@ def gram_schmidt(vectors: Matrix) -> list[list[float]]:
     [[1.0, 0.0], [0.0, -1.0]]
     """
     vectors = check_room(vectors)
+
     basis: list[list[float]] = []
     for v in vectors:
         basis.append(orthonormalize(v, basis))
@@ -66,16 +67,19 @@ def block_power_iteration(
     >>> [round(x, 6) for x in eigenvalues]
     [7.0, 2.0]
     """
-    matrix = check_block(matrix, count)
+    matrix = check_square(matrix)
+    check_count(count, "count", most=len(matrix))
+
     block = gram_schmidt(random_block(count, len(matrix), seed))
     for _ in range(max_iter):
-        images = [mat_vec(matrix, v) for v in block]
-        eigenvalues = list(map(dot, block, images))
-        allowed = tol * max(map(norm, images))
-        if all(
-            math.dist(w, [eigenvalue * x for x in v]) <= allowed
-            for v, w, eigenvalue in zip(block, images, eigenvalues)
-        ):
+        images, eigenvalues, errors = [], [], []
+        for v in block:
+            w = mat_vec(matrix, v)
+            eigenvalue = dot(v, w)
+            images.append(w)
+            eigenvalues.append(eigenvalue)
+            errors.append(math.dist(w, [eigenvalue * x for x in v]))
+        if max(errors) <= tol * max(norm(w) for w in images):
             return eigenvalues, [fix_sign(v) for v in block]
         block = gram_schmidt(images)
     raise ConvergenceError(f"no answer after {max_iter} steps: are two eigenvalues close?")
@@ -94,26 +98,35 @@ def randomized_pca(
 
     So call `fit_pca` on the points' coordinates in the basis. Each component that it
     finds gives the weights of the basis vectors; sign their sum with `fix_sign`.
-    The mean and the total variance are those of the original points.
+    Return a `PCAResult`, whose mean and total variance are those of the original points.
 
     >>> pca = randomized_pca([[0, 0], [3, 4], [6, 8]], 1)
     >>> [round(x, 6) for x in pca.components[0]], pca.total_variance
     ([0.6, 0.8], 25.0)
     """
-    points = check_randomized(points, n_components, n_iter)
+    points = check_sample(points)
+    check_count(n_components, "n_components", most=len(points[0]))
+    check_count(n_iter, "n_iter", least=0)
+
     centered, mean = center_data(points)
     features = transpose(centered)
-    rows = transpose(features)  # a fresh copy, which is faster to read row by row
-    block = random_block(n_components + 2, len(mean), seed)
+    d, block_size = len(mean), n_components + 2
     basis: list[list[float]] = []
-    coordinates: list[list[float]] = []
-    for i in range(min(len(mean), len(block) * (n_iter + 1))):
-        v = block[i] if i < len(block) else mat_vec(features, coordinates[i - len(block)])
-        basis.append(orthonormalize(v, basis))
-        coordinates.append(mat_vec(rows, basis[-1]))
+    coordinates = []  # Xv, for each v in the basis
+
+    def add_to_basis(block: Matrix) -> None:
+        for v in block[: d - len(basis)]:
+            basis.append(orthonormalize(v, basis))
+            coordinates.append(mat_vec(centered, basis[-1]))
+
+    add_to_basis(random_block(block_size, d, seed))
+    for _ in range(n_iter):
+        if len(basis) < d:
+            add_to_basis([mat_vec(features, xv) for xv in coordinates[-block_size:]])
+
     small = fit_pca(transpose(coordinates), n_components)
     components = [fix_sign(mat_vec(transpose(basis), weights)) for weights in small.components]
-    total_variance = sum(dot(row, row) for row in rows) / (len(rows) - 1)
+    total_variance = sum(dot(point, point) for point in centered) / (len(points) - 1)
     return PCAResult(mean, components, small.explained_variance, total_variance)
 
 
@@ -125,30 +138,33 @@ def pagerank(links: Mapping[Page, Collection[Page]], *, damping: float = 0.85) -
     ranks and move them by that rule, until they change by less than 1e-10 in total.
     Raise `ConvergenceError` after 10,000 steps. This is power iteration again.
 
-    The check drops repeated links, and adds the pages that are only linked to.
+    `links[page]` lists the pages that it links to. A repeated link counts once. A page
+    that is linked to but is not a key has no links, and gets a rank like any other.
 
     >>> {page: round(rank, 3) for page, rank in pagerank({"a": ["b"]}).items()}
     {'a': 0.351, 'b': 0.649}
     """
-    links = check_links(links, damping)
-    n = len(links)
-    sources: dict[Page, list[int]] = {page: [] for page in links}
-    for i, targets in enumerate(links.values()):
-        for target in targets:
-            sources[target].append(i)
-    odds = [damping / len(targets) if targets else 0.0 for targets in links.values()]
-    ranks = [1 / n] * n
+    check_links(links, damping)
+
+    links = tidy_links(links)
+    ranks = dict.fromkeys(links, 1 / len(links))
     for _ in range(10_000):
-        per_link = [rank * chance for rank, chance in zip(ranks, odds)]
-        followed = [sum(map(per_link.__getitem__, ids)) for ids in sources.values()]
-        jumped = max(0.0, 1 - math.fsum(followed)) / n  # whatever did not follow a link
-        previous, ranks = ranks, [share + jumped for share in followed]
-        if sum(abs(new - old) for new, old in zip(ranks, previous)) < 1e-10:
-            return dict(zip(links, ranks))
+        followed = dict.fromkeys(links, 0.0)  # the rank that reaches each page along links
+        for page, targets in links.items():
+            if targets:
+                share = damping * ranks[page] / len(targets)
+                for target in targets:
+                    followed[target] += share
+        jumping = max(0.0, 1 - math.fsum(followed.values()))  # all the rest
+
+        previous = ranks
+        ranks = {page: followed[page] + jumping / len(links) for page in links}
+        if sum(abs(ranks[page] - previous[page]) for page in links) < 1e-10:
+            return ranks
     raise ConvergenceError("the ranks go round in a cycle: use a lower damping")
 
 
-# ---- Given: a helper and the input checks -------------------------------------------
+# ---- Given: helpers -----------------------------------------------------------------
 
 
 def random_block(count: int, d: int, seed: int) -> list[list[float]]:
@@ -156,39 +172,31 @@ def random_block(count: int, d: int, seed: int) -> list[list[float]]:
     return [start_vector([[i]] * d, seed) for i in range(count)]
 
 
+def tidy_links(links: Mapping[Page, Iterable[Page]]) -> dict[Page, list[Page]]:
+    """Return the links with no repeats, and with a key for every page that is linked to."""
+    tidy = {page: list(dict.fromkeys(targets)) for page, targets in links.items()}
+    return tidy | {page: [] for targets in tidy.values() for page in targets if page not in tidy}
+
+
+# ---- The input checks ---------------------------------------------------------------
+
+
 def check_room(vectors: Matrix) -> Matrix:
-    vectors = check_rows(vectors, "vectors", limit=1e305)
-    if len(vectors) > len(vectors[0]):
-        raise ValueError(
-            f"{len(vectors)} vectors of length {len(vectors[0])} cannot be perpendicular"
-        )
+    vectors = check_points(vectors, "vectors", limit=1e305)
+    count, d = len(vectors), len(vectors[0])
+    if count > d:
+        raise ValueError(f"{count} vectors of length {d} cannot be perpendicular")
     return vectors
 
 
-def check_block(matrix: Matrix, count: int) -> Matrix:
-    matrix = check_square(matrix)
-    check_count(count, "count", most=len(matrix))
-    return matrix
-
-
-def check_randomized(points: Points, n_components: int, n_iter: int) -> Points:
-    check_count(n_iter, "n_iter", least=0)
-    return check_pca(points, n_components)
-
-
-def check_links(links: Mapping[Page, Iterable[Page]], damping: float) -> dict[Page, list[Page]]:
-    if not 0 <= check_number(damping, "damping", 1e300) <= 1:
+def check_links(links: Mapping[Page, Iterable[Page]], damping: float) -> None:
+    if not 0 <= check_number(damping, "damping") <= 1:
         raise ValueError(f"damping must be from 0 to 1, not {damping}")
     if not isinstance(links, Mapping) or not links:
-        raise ValueError(
-            f"links must be a dict from each page to a list of pages, not {links!r:.60}"
-        )
-    tidy = {}
+        raise ValueError(f"links must be a dict from page to list of pages, not {links!r:.60}")
     for page, targets in links.items():
         if isinstance(targets, str) or not isinstance(targets, Iterable):
             raise ValueError(f"the links of {page!r} must be a list, not {targets!r:.60}")
-        tidy[page] = list(dict.fromkeys(targets))
-    return tidy | {page: [] for targets in tidy.values() for page in targets if page not in tidy}
 
 
 # ---- The demo -----------------------------------------------------------------------

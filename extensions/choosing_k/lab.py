@@ -2,7 +2,10 @@
 
 It builds on your own `lab.py`, so finish that first. From the folder that holds it, run
 `python3 -m pytest -q extensions/choosing_k` to see what is right and what is next.
+Use only the standard library: NumPy and other packages earn no marks.
+
 Never change your arguments or use the global `random` generator.
+Use what is imported below, and any helper at the bottom, freely.
 """
 
 import math
@@ -13,18 +16,7 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 if __name__ == "__main__" and not __package__:
     raise SystemExit("From the lab's folder, run: python3 -m extensions.choosing_k.lab")
 
-from lab import (
-    KMeansResult,
-    Points,
-    assign_clusters,
-    average,
-    check_count,
-    check_k,
-    check_names,
-    check_number,
-    check_points,
-    kmeans,
-)
+from lab import KMeansResult, Points, assign_clusters, average, kmeans
 
 
 def best_of(points: Points, k: int, *, n_init: int = 10, seed: int = 0) -> KMeansResult:
@@ -35,7 +27,6 @@ def best_of(points: Points, k: int, *, n_init: int = 10, seed: int = 0) -> KMean
     >>> best_of([[0], [2], [8], [10]], 2).inertia
     4.0
     """
-    points = check_restarts(points, k, n_init=n_init)
     # TODO 1: replace the next line with your code.
     raise NotImplementedError("best_of")
 
@@ -46,7 +37,6 @@ def elbow_curve(points: Points, ks: Iterable[int] = range(1, 11)) -> dict[int, f
     >>> elbow_curve([[0], [2], [8], [10]], [1, 2, 4])
     {1: 68.0, 2: 4.0, 4: 0.0}
     """
-    points = check_points(points)
     # TODO 2: replace the next line with your code.
     raise NotImplementedError("elbow_curve")
 
@@ -62,7 +52,6 @@ def find_knee(curve: Mapping[int, float]) -> int | None:
     >>> find_knee({1: 100, 2: 20, 3: 15, 4: 10}), find_knee({1: 30, 2: 20, 3: 10})
     (2, None)
     """
-    curve = check_curve(curve)
     # TODO 3: replace the next line with your code.
     raise NotImplementedError("find_knee")
 
@@ -78,7 +67,6 @@ def adjusted_rand_index(a: Sequence[Hashable], b: Sequence[Hashable]) -> float:
     >>> adjusted_rand_index([0, 0, 1, 1], ["y", "y", "x", "x"])
     1.0
     """
-    a, b = check_labellings(a, b)
     # TODO 4: replace the next line with your code.
     raise NotImplementedError("adjusted_rand_index")
 
@@ -96,32 +84,5 @@ def stability(points: Points, k: int, *, n_trials: int = 10, seed: int = 0) -> f
     >>> stability([[0], [1], [100], [101]] * 10, 2)
     1.0
     """
-    points = check_restarts(points, k, n_trials=n_trials)
     # TODO 5: replace the next line with your code.
     raise NotImplementedError("stability")
-
-
-# ---- Given: the input checks --------------------------------------------------------
-
-
-def check_restarts(points: Points, k: int, **counts: int) -> Points:
-    for name, count in counts.items():
-        check_count(count, name)
-    return check_k(points, k)
-
-
-def check_curve(curve: Mapping[int, float]) -> dict[int, float]:
-    if not isinstance(curve, Mapping) or not curve:
-        raise ValueError(f"the curve must be a dict from k to inertia, not {curve!r:.60}")
-    for k in curve:
-        check_number(k, "the curve's keys", 1e300)
-    return {k: check_number(y, f"the curve at {k}", 1e300) for k, y in curve.items()}
-
-
-def check_labellings(
-    a: Sequence[Hashable], b: Sequence[Hashable]
-) -> tuple[list[Hashable], list[Hashable]]:
-    a, b = check_names(a), check_names(b)
-    if len(a) != len(b):
-        raise ValueError(f"the labellings must have one length, not {len(a)} and {len(b)}")
-    return a, b

@@ -15,7 +15,8 @@ from solution import (
     average,
     check_count,
     check_k,
-    check_names,
+    check_labels,
+    check_list,
     check_number,
     check_points,
     kmeans,
@@ -30,7 +31,9 @@ def best_of(points: Points, k: int, *, n_init: int = 10, seed: int = 0) -> KMean
     >>> best_of([[0], [2], [8], [10]], 2).inertia
     4.0
     """
-    points = check_restarts(points, k, n_init=n_init)
+    points = check_k(points, k)
+    check_count(n_init, "n_init")
+
     runs = (kmeans(points, k, seed=seed + i) for i in range(n_init))
     return min(runs, key=lambda run: run.inertia)
 
@@ -42,6 +45,7 @@ def elbow_curve(points: Points, ks: Iterable[int] = range(1, 11)) -> dict[int, f
     {1: 68.0, 2: 4.0, 4: 0.0}
     """
     points = check_points(points)
+
     return {k: best_of(points, k).inertia for k in ks}
 
 
@@ -57,13 +61,15 @@ def find_knee(curve: Mapping[int, float]) -> int | None:
     (2, None)
     """
     curve = check_curve(curve)
+
     first, last = min(curve), max(curve)
     drop = curve[first] - curve[last]
     if drop <= 0:
         return None
 
     def depth(k: int) -> float:
-        return curve[first] - drop * (k - first) / (last - first) - curve[k]
+        line = curve[first] - drop * (k - first) / (last - first)
+        return line - curve[k]
 
     knee = max(sorted(curve), key=depth)
     return knee if depth(knee) > 0.05 * drop else None
@@ -105,42 +111,38 @@ def stability(points: Points, k: int, *, n_trials: int = 10, seed: int = 0) -> f
     >>> stability([[0], [1], [100], [101]] * 10, 2)
     1.0
     """
-    points = check_restarts(points, k, n_trials=n_trials)
+    points = check_k(points, k)
+    check_count(n_trials, "n_trials")
+
     rng = random.Random(seed)
     labels = best_of(points, k, seed=rng.getrandbits(32)).labels
-
-    def trial() -> float:
+    agreements = []
+    for _ in range(n_trials):
         draw = rng.choices(points, k=len(points))
-        run = best_of(draw, min(k, len(set(draw))), n_init=5, seed=rng.getrandbits(32))
-        return adjusted_rand_index(labels, assign_clusters(points, run.centroids))
-
-    return average([trial() for _ in range(n_trials)])
-
-
-# ---- Given: the input checks --------------------------------------------------------
+        distinct = len({tuple(point) for point in draw})
+        run = best_of(draw, min(k, distinct), n_init=5, seed=rng.getrandbits(32))
+        agreements.append(adjusted_rand_index(labels, assign_clusters(points, run.centroids)))
+    return average(agreements)
 
 
-def check_restarts(points: Points, k: int, **counts: int) -> Points:
-    for name, count in counts.items():
-        check_count(count, name)
-    return check_k(points, k)
+# ---- The input checks ---------------------------------------------------------------
 
 
 def check_curve(curve: Mapping[int, float]) -> dict[int, float]:
     if not isinstance(curve, Mapping) or not curve:
         raise ValueError(f"the curve must be a dict from k to inertia, not {curve!r:.60}")
     for k in curve:
-        check_number(k, "the curve's keys", 1e300)
-    return {k: check_number(y, f"the curve at {k}", 1e300) for k, y in curve.items()}
+        check_number(k, "the curve's keys")
+    return {k: check_number(y, f"the curve at {k}") for k, y in curve.items()}
 
 
 def check_labellings(
     a: Sequence[Hashable], b: Sequence[Hashable]
 ) -> tuple[list[Hashable], list[Hashable]]:
-    a, b = check_names(a), check_names(b)
+    a, b = (check_list(list(x) if isinstance(x, str) else x, "labels") for x in (a, b))
     if len(a) != len(b):
         raise ValueError(f"the labellings must have one length, not {len(a)} and {len(b)}")
-    return a, b
+    return check_labels(a, len(a)), check_labels(b, len(b))
 
 
 # ---- The demo -----------------------------------------------------------------------
@@ -156,7 +158,7 @@ def demo() -> None:
     curve = elbow_curve(blobs, range(1, 9))
     print("1. Three blobs. Inertia always prefers more clusters, so look for the bend:")
     for k, value in curve.items():
-        mark = " <- the knee" * (k == find_knee(curve))
+        mark = " <- the knee" if k == find_knee(curve) else ""
         print(f"   k={k} {value:7.1f} {bar(value / curve[1], 50)}{mark}")
 
     one, other = (kmeans(blobs, 3, seed=seed).labels for seed in (0, 1))

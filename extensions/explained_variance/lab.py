@@ -2,17 +2,18 @@
 
 It builds on your own `lab.py`, so finish that first. From the folder that holds it, run
 `python3 -m pytest -q extensions/explained_variance` to see what is right and what is next.
-Never change your arguments or use the global `random` generator.
-"""
+Use only the standard library: NumPy and other packages earn no marks.
 
-from itertools import accumulate
+Never change your arguments or use the global `random` generator.
+Use what is imported below, and any helper at the bottom, freely.
+"""
 
 if __name__ == "__main__" and not __package__:
     raise SystemExit(
         "From the lab's folder, run: python3 -m extensions.explained_variance.lab"
     )
 
-from lab import PCAResult, Points, check_number, check_sample, fit_pca
+from lab import PCAResult, Points, fit_pca
 
 
 def explained_variance_ratio(pca: PCAResult) -> list[float]:
@@ -24,13 +25,12 @@ def explained_variance_ratio(pca: PCAResult) -> list[float]:
     >>> explained_variance_ratio(PCAResult([0, 0], [[1, 0]], [4.0], total_variance=5.0))
     [0.8]
     """
-    check_fit(pca)
     # TODO 1: replace the next line with your code.
     raise NotImplementedError("explained_variance_ratio")
 
 
 def fit_pca_to(points: Points, fraction: float = 0.95) -> PCAResult:
-    """Return the fit with the fewest components whose shares add up to `fraction`.
+    """Return the `PCAResult` with the fewest components whose shares add up to `fraction`.
 
     Allow 1e-12 for rounding, so that 0.8 reaches 0.8 and a fraction of 1 can be
     reached. Data with no variance gets one component.
@@ -41,20 +41,5 @@ def fit_pca_to(points: Points, fraction: float = 0.95) -> PCAResult:
     >>> len(fit_pca_to(points, 0.8).components), len(fit_pca_to(points, 0.81).components)
     (1, 2)
     """
-    points = check_fraction(points, fraction)
     # TODO 2: replace the next line with your code.
     raise NotImplementedError("fit_pca_to")
-
-
-# ---- Given: the input checks --------------------------------------------------------
-
-
-def check_fit(pca: PCAResult) -> None:
-    if not hasattr(pca, "total_variance"):
-        raise ValueError(f"expected what fit_pca returns, not {pca!r:.60}")
-
-
-def check_fraction(points: Points, fraction: float) -> Points:
-    if not 0 < check_number(fraction, "fraction", 1e300) <= 1:
-        raise ValueError(f"fraction must be above 0 and at most 1, such as 0.95, not {fraction}")
-    return check_sample(points)

@@ -1,7 +1,5 @@
 """Explained variance: how many components are enough?"""
 
-from itertools import accumulate
-
 if __name__ == "__main__" and not __package__:
     raise SystemExit(
         "From the lab's folder, run: python3 -m extensions.explained_variance.solution"
@@ -20,11 +18,14 @@ def explained_variance_ratio(pca: PCAResult) -> list[float]:
     [0.8]
     """
     check_fit(pca)
-    return [variance / (pca.total_variance or 1) for variance in pca.explained_variance]
+
+    if pca.total_variance == 0:
+        return [0.0] * len(pca.explained_variance)
+    return [variance / pca.total_variance for variance in pca.explained_variance]
 
 
 def fit_pca_to(points: Points, fraction: float = 0.95) -> PCAResult:
-    """Return the fit with the fewest components whose shares add up to `fraction`.
+    """Return the `PCAResult` with the fewest components whose shares add up to `fraction`.
 
     Allow 1e-12 for rounding, so that 0.8 reaches 0.8 and a fraction of 1 can be
     reached. Data with no variance gets one component.
@@ -35,19 +36,23 @@ def fit_pca_to(points: Points, fraction: float = 0.95) -> PCAResult:
     >>> len(fit_pca_to(points, 0.8).components), len(fit_pca_to(points, 0.81).components)
     (1, 2)
     """
-    points = check_fraction(points, fraction)
-    d, tried = len(points[0]), 0
+    points = check_sample(points)
+    check_fraction(fraction)
+
+    d = len(points[0])
+    tried = 0
     while tried < d:
         tried = min(d, 2 * tried + 8)  # all d at once would be slow on wide data
         pca = fit_pca(points, tried)
-        for count, kept in enumerate(accumulate(explained_variance_ratio(pca)), start=1):
-            if kept >= fraction - 1e-12 or pca.total_variance == 0:
+        shares = explained_variance_ratio(pca)
+        for count in range(1, tried + 1):
+            if sum(shares[:count]) >= fraction - 1e-12 or pca.total_variance == 0:
                 components, variances = pca.components[:count], pca.explained_variance[:count]
                 return PCAResult(pca.mean, components, variances, pca.total_variance)
     return pca
 
 
-# ---- Given: the input checks --------------------------------------------------------
+# ---- The input checks ---------------------------------------------------------------
 
 
 def check_fit(pca: PCAResult) -> None:
@@ -55,16 +60,17 @@ def check_fit(pca: PCAResult) -> None:
         raise ValueError(f"expected what fit_pca returns, not {pca!r:.60}")
 
 
-def check_fraction(points: Points, fraction: float) -> Points:
-    if not 0 < check_number(fraction, "fraction", 1e300) <= 1:
+def check_fraction(fraction: float) -> None:
+    if not 0 < check_number(fraction, "fraction") <= 1:
         raise ValueError(f"fraction must be above 0 and at most 1, such as 0.95, not {fraction}")
-    return check_sample(points)
 
 
 # ---- The demo -----------------------------------------------------------------------
 
 
 def demo() -> None:
+    from itertools import accumulate
+
     from solution import bar, make_blobs, mat_vec
 
     causes = make_blobs([[0] * 3], size=200, spread=1, seed=1)
@@ -78,7 +84,7 @@ def demo() -> None:
     print("Ten features, driven by three hidden causes and some noise. The scree plot:\n")
     print("   component  share  so far")
     for count, (ratio, kept) in enumerate(zip(ratios, accumulate(ratios)), start=1):
-        mark = " <- the first to reach 95%" * (count == chosen)
+        mark = " <- the first to reach 95%" if count == chosen else ""
         print(f"   {count:9} {ratio:6.1%} {kept:7.1%} {bar(ratio, 60)}{mark}".rstrip())
 
 

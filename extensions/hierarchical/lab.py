@@ -2,18 +2,20 @@
 
 It builds on your own `lab.py`, so finish that first. From the folder that holds it, run
 `python3 -m pytest -q extensions/hierarchical` to see what is right and what is next.
+Use only the standard library: NumPy and other packages earn no marks.
+
 Never change your arguments or use the global `random` generator.
+Use what is imported below, and any helper at the bottom, freely.
 """
 
 import math
 from array import array
 from itertools import repeat
-from operator import itemgetter
 
 if __name__ == "__main__" and not __package__:
     raise SystemExit("From the lab's folder, run: python3 -m extensions.hierarchical.lab")
 
-from lab import Matrix, Points, check_count, check_points, check_rows
+from lab import Matrix, Points
 
 Join = tuple[int, int, float]  # a point of one cluster, a point of the other, and their distance
 
@@ -29,7 +31,6 @@ def single_joins(points: Points) -> list[Join]:
     >>> single_joins([[0], [5], [1]])
     [(0, 2, 1.0), (2, 1, 4.0)]
     """
-    points = check_points(points)
     # TODO 1: replace the next line with your code.
     raise NotImplementedError("single_joins")
 
@@ -48,7 +49,6 @@ def complete_joins(points: Points) -> list[Join]:
     >>> [distance for _, _, distance in complete_joins([[0], [5], [1]])]
     [1.0, 5.0]
     """
-    points = check_table_size(points)
     # TODO 2: replace the next line with your code.
     raise NotImplementedError("complete_joins")
 
@@ -64,7 +64,6 @@ def linkage(points: Points, method: str = "single") -> list[list[float]]:
     >>> linkage([[0], [5], [1]], "complete")
     [[0, 2, 1.0, 2], [1, 3, 5.0, 3]]
     """
-    points = check_method(points, method)
     # TODO 3: replace the next line with your code.
     raise NotImplementedError("linkage")
 
@@ -72,17 +71,17 @@ def linkage(points: Points, method: str = "single") -> list[list[float]]:
 def cut(merges: Matrix, k: int) -> list[int]:
     """Return each point's label when the merging stops at k clusters.
 
-    Number the clusters from 0, in the order in which their first points appear.
+    `merges` is what `linkage` returns, with ints for the cluster numbers. Number the
+    k clusters from 0, in the order in which their first points appear.
 
     >>> cut([[0, 2, 1.0, 2], [1, 3, 5.0, 3]], 2)
     [0, 1, 0]
     """
-    merges = check_merges(merges, k)
     # TODO 4: replace the next line with your code.
     raise NotImplementedError("cut")
 
 
-# ---- Given: a helper and the input checks -------------------------------------------
+# ---- Given: a helper ----------------------------------------------------------------
 
 
 def distance_table(points: Points) -> "list[array[float]]":
@@ -91,29 +90,3 @@ def distance_table(points: Points) -> "list[array[float]]":
     for i, row in enumerate(table):
         row[i] = math.inf
     return table
-
-
-def check_table_size(points: Points) -> Points:
-    points = check_points(points)
-    if len(points) > 15_000:
-        raise ValueError(f"complete linkage takes 15,000 points at most, not {len(points):,}")
-    return points
-
-
-def check_method(points: Points, method: str) -> Points:
-    if method not in ("single", "complete"):
-        raise ValueError(f'method must be "single" or "complete", not {method!r}')
-    return check_points(points)
-
-
-def check_merges(merges: Matrix, k: int) -> Matrix:
-    """Return the merges with ints for cluster numbers, which SciPy holds as floats."""
-    rows = check_rows(merges, "merges", width=4) if len(merges) else []
-    n = len(rows) + 1
-    check_count(k, "k", most=n)
-    unmerged = set(range(n))
-    for r, (a, b, _, _) in enumerate(rows):
-        if a == b or not {a, b} <= unmerged:
-            raise ValueError(f"row {r} of merges must join two unmerged clusters, not {a} and {b}")
-        unmerged ^= {int(a), int(b), n + r}
-    return [[int(a), int(b), distance, size] for a, b, distance, size in rows]

@@ -3,12 +3,11 @@
 import math
 from array import array
 from itertools import repeat
-from operator import itemgetter
 
 if __name__ == "__main__" and not __package__:
     raise SystemExit("From the lab's folder, run: python3 -m extensions.hierarchical.solution")
 
-from solution import Matrix, Points, check_count, check_points, check_rows
+from solution import Matrix, Points, check_count, check_points
 
 Join = tuple[int, int, float]  # a point of one cluster, a point of the other, and their distance
 
@@ -25,14 +24,18 @@ def single_joins(points: Points) -> list[Join]:
     [(0, 2, 1.0), (2, 1, 4.0)]
     """
     points = check_points(points)
-    best_edge = {j: (0, j, math.inf) for j in range(1, len(points))}
-    joins, newest = [], 0
-    while best_edge:
-        for _, j, best in best_edge.values():
-            if (distance := math.dist(points[newest], points[j])) < best:
-                best_edge[j] = (newest, j, distance)
-        _, newest, _ = min(best_edge.values(), key=itemgetter(2))
-        joins.append(best_edge.pop(newest))
+
+    gaps = dict.fromkeys(range(1, len(points)), math.inf)  # from each outside point to the tree
+    anchors = {}  # the tree's point at the other end of that gap
+    joins = []
+    newest = 0
+    while gaps:
+        for j in gaps:
+            distance = math.dist(points[newest], points[j])
+            if distance < gaps[j]:
+                gaps[j], anchors[j] = distance, newest
+        newest = min(gaps, key=lambda j: gaps[j])
+        joins.append((anchors[newest], newest, gaps.pop(newest)))
     return joins
 
 
@@ -51,23 +54,26 @@ def complete_joins(points: Points) -> list[Join]:
     [1.0, 5.0]
     """
     points = check_table_size(points)
-    table = dict(enumerate(distance_table(points)))
-    joins: list[Join] = []
+
+    table = distance_table(points)
+    clusters = set(range(len(points)))
+    joins = []
     chain: list[int] = []
-    while len(table) > 1:
-        chain = chain or [min(table)]
+    while len(clusters) > 1:
+        if not chain:
+            chain.append(min(clusters))
         row = table[chain[-1]]
         distance = min(row)
         if len(chain) == 1 or distance < row[chain[-2]]:
             chain.append(row.index(distance))
-            continue
-        gone, kept = chain.pop(), chain.pop()
-        joins.append((kept, gone, distance))
-        del table[gone]
-        for other, distances in table.items():
-            if distances[gone] > distances[kept]:
-                distances[kept] = table[kept][other] = distances[gone]
-            distances[gone] = math.inf
+        else:  # the last two are each other's nearest
+            gone, kept = chain.pop(), chain.pop()
+            joins.append((kept, gone, distance))
+            clusters.remove(gone)
+            for other in clusters:
+                joined = max(table[kept][other], table[gone][other])
+                table[kept][other] = table[other][kept] = joined
+                table[other][gone] = math.inf
     return joins
 
 
@@ -82,14 +88,17 @@ def linkage(points: Points, method: str = "single") -> list[list[float]]:
     >>> linkage([[0], [5], [1]], "complete")
     [[0, 2, 1.0, 2], [1, 3, 5.0, 3]]
     """
-    points = check_method(points, method)
+    points = check_points(points)
+    check_method(method)
+
     joins = single_joins(points) if method == "single" else complete_joins(points)
     n = len(points)
     cluster_of = list(range(n))
     members = {i: [i] for i in range(n)}
     merges: list[list[float]] = []
-    for new, (i, j, distance) in enumerate(sorted(joins, key=itemgetter(2)), start=n):
+    for i, j, distance in sorted(joins, key=lambda join: join[2]):
         a, b = sorted([cluster_of[i], cluster_of[j]])
+        new = n + len(merges)
         members[new] = members.pop(a) + members.pop(b)
         for point in members[new]:
             cluster_of[point] = new
@@ -100,22 +109,28 @@ def linkage(points: Points, method: str = "single") -> list[list[float]]:
 def cut(merges: Matrix, k: int) -> list[int]:
     """Return each point's label when the merging stops at k clusters.
 
-    Number the clusters from 0, in the order in which their first points appear.
+    `merges` is what `linkage` returns, with ints for the cluster numbers. Number the
+    k clusters from 0, in the order in which their first points appear.
 
     >>> cut([[0, 2, 1.0, 2], [1, 3, 5.0, 3]], 2)
     [0, 1, 0]
     """
     merges = check_merges(merges, k)
+
     n = len(merges) + 1
-    top = list(range(2 * n - k))  # the last cluster that each one ends up in
-    for new in reversed(range(n, 2 * n - k)):
-        a, b, _, _ = merges[new - n]
-        top[int(a)] = top[int(b)] = top[new]
-    numbers = {cluster: label for label, cluster in enumerate(dict.fromkeys(top[:n]))}
-    return [numbers[cluster] for cluster in top[:n]]
+    members: dict[float, list[int]] = {i: [i] for i in range(n)}
+    for r in range(n - k):
+        a, b, _, _ = merges[r]
+        members[n + r] = members.pop(a) + members.pop(b)
+
+    labels = [0] * n
+    for label, cluster in enumerate(sorted(members.values(), key=min)):
+        for point in cluster:
+            labels[point] = label
+    return labels
 
 
-# ---- Given: a helper and the input checks -------------------------------------------
+# ---- Given: a helper ----------------------------------------------------------------
 
 
 def distance_table(points: Points) -> "list[array[float]]":
@@ -126,6 +141,9 @@ def distance_table(points: Points) -> "list[array[float]]":
     return table
 
 
+# ---- The input checks ---------------------------------------------------------------
+
+
 def check_table_size(points: Points) -> Points:
     points = check_points(points)
     if len(points) > 15_000:
@@ -133,23 +151,22 @@ def check_table_size(points: Points) -> Points:
     return points
 
 
-def check_method(points: Points, method: str) -> Points:
+def check_method(method: str) -> None:
     if method not in ("single", "complete"):
         raise ValueError(f'method must be "single" or "complete", not {method!r}')
-    return check_points(points)
 
 
 def check_merges(merges: Matrix, k: int) -> Matrix:
-    """Return the merges with ints for cluster numbers, which SciPy holds as floats."""
-    rows = check_rows(merges, "merges", width=4) if len(merges) else []
+    rows = check_points(merges, "merges", width=4) if len(merges) else []
     n = len(rows) + 1
     check_count(k, "k", most=n)
     unmerged = set(range(n))
     for r, (a, b, _, _) in enumerate(rows):
         if a == b or not {a, b} <= unmerged:
             raise ValueError(f"row {r} of merges must join two unmerged clusters, not {a} and {b}")
-        unmerged ^= {int(a), int(b), n + r}
-    return [[int(a), int(b), distance, size] for a, b, distance, size in rows]
+        unmerged -= {int(a), int(b)}
+        unmerged.add(n + r)
+    return rows
 
 
 # ---- The demo -----------------------------------------------------------------------
@@ -167,7 +184,8 @@ def dendrogram(merges: Matrix, names: list[str], width: int = 50) -> str:
         (upper, top), (lower, bottom) = draw(int(a), fork), draw(int(b), fork)
         lines, bottom = upper + lower, bottom + len(upper)
         for i in range(top, bottom + 1):
-            lines[i] = lines[i][: 7 + fork].ljust(7 + fork) + "|+"[i in (top, bottom)]
+            stroke = "+" if i in (top, bottom) else "|"
+            lines[i] = lines[i][: 7 + fork].ljust(7 + fork) + stroke
         lines[top] = lines[top].ljust(7 + reach, "-")
         return lines, top
 

@@ -2,20 +2,23 @@
 
 It builds on your own `lab.py`, so finish that first. From the folder that holds it, run
 `python3 -m pytest -q extensions/kmedoids` to see what is right and what is next.
+Use only the standard library: NumPy and other packages earn no marks.
+
 Never change your arguments or use the global `random` generator.
+Use what is imported below, and any helper at the bottom, freely.
 """
 
 import math
 import random
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import cycle, repeat
+from itertools import repeat
 from typing import Any
 
 if __name__ == "__main__" and not __package__:
     raise SystemExit("From the lab's folder, run: python3 -m extensions.kmedoids.lab")
 
-from lab import Matrix, Vector, check_count, check_k, check_list, check_rows
+from lab import Matrix, Vector
 
 Distance = Callable[[Any, Any], float]
 Standing = tuple[int, float, float]  # a point's label, and its nearest and second distances
@@ -31,7 +34,6 @@ def rank_medoids(distances: Matrix) -> list[Standing]:
     >>> rank_medoids([[0.0, 4.0, 9.0], [9.0, 5.0, 0.0]])
     [(0, 0.0, 9.0), (0, 4.0, 5.0), (1, 0.0, 9.0)]
     """
-    distances = check_rows(distances, "distances")
     # TODO 1: replace the next line with your code.
     raise NotImplementedError("rank_medoids")
 
@@ -48,7 +50,6 @@ def swap_changes(standings: Sequence[Standing], to_candidate: Vector, k: int) ->
     >>> swap_changes(standings, [4.0, 0.0, 5.0], 2)
     [0.0, 1.0]
     """
-    check_one_distance_each(standings, to_candidate)
     # TODO 2: replace the next line with your code.
     raise NotImplementedError("swap_changes")
 
@@ -74,43 +75,19 @@ def kmedoids(
     no swap. `distances_to` measures from every point to one.
 
     With a `distance` of your own, the points can be anything, such as words.
+    Return `KMedoidsResult(medoids, labels, cost)`, the medoids as row numbers.
 
     >>> result = kmedoids([[0], [1], [2], [3], [1000]], 1)
     >>> result.medoids, result.cost
     ([2], 1002.0)
     """
-    points = check_items(points, k, distance)
     # TODO 3: replace the next line with your code.
     raise NotImplementedError("kmedoids")
 
 
-# ---- Given: a helper and the input checks -------------------------------------------
+# ---- Given: a helper ----------------------------------------------------------------
 
 
 def distances_to(target: Any, points: Sequence[Any], distance: Distance) -> list[float]:
     """Return the distance from each point to the target."""
-    distances = list(map(distance, points, repeat(target)))
-    if distance is not math.dist:
-        for i, value in enumerate(distances):
-            if not 0 <= value < math.inf:
-                raise ValueError(f"row {i} is at distance {value}: it must be finite and 0 or more")
-    return distances
-
-
-def check_items(points: Sequence[Any], k: int, distance: Distance) -> Sequence[Any]:
-    if distance is math.dist:
-        return check_k(points, k)
-    points = check_list(points, "points")
-    check_count(k, "k")
-    distinct: list[Any] = []
-    for point in points:
-        if all(distance(point, other) != 0 for other in distinct):
-            distinct.append(point)
-        if len(distinct) == k:
-            return points
-    raise ValueError(f"k is {k}, but only {len(distinct)} points are distinct by this distance")
-
-
-def check_one_distance_each(standings: Sequence[Standing], to_candidate: Vector) -> None:
-    if len(standings) != len(to_candidate):
-        raise ValueError(f"there are {len(standings)} points but {len(to_candidate)} distances")
+    return list(map(distance, points, repeat(target)))

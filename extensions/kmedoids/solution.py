@@ -4,13 +4,13 @@ import math
 import random
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import cycle, repeat
+from itertools import repeat
 from typing import Any
 
 if __name__ == "__main__" and not __package__:
     raise SystemExit("From the lab's folder, run: python3 -m extensions.kmedoids.solution")
 
-from solution import Matrix, Vector, check_count, check_k, check_list, check_rows
+from solution import Matrix, Vector, check_count, check_k, check_list, check_points
 
 Distance = Callable[[Any, Any], float]
 Standing = tuple[int, float, float]  # a point's label, and its nearest and second distances
@@ -26,10 +26,11 @@ def rank_medoids(distances: Matrix) -> list[Standing]:
     >>> rank_medoids([[0.0, 4.0, 9.0], [9.0, 5.0, 0.0]])
     [(0, 0.0, 9.0), (0, 4.0, 5.0), (1, 0.0, 9.0)]
     """
-    distances = check_rows(distances, "distances")
+    distances = check_points(distances, "distances")
+
     standings = []
-    for to_medoids in zip(*distances, repeat(math.inf)):
-        nearest, second = sorted(to_medoids)[:2]
+    for to_medoids in zip(*distances):  # one column, and so one point, at a time
+        nearest, second = sorted([*to_medoids, math.inf])[:2]
         standings.append((to_medoids.index(nearest), nearest, second))
     return standings
 
@@ -47,13 +48,14 @@ def swap_changes(standings: Sequence[Standing], to_candidate: Vector, k: int) ->
     [0.0, 1.0]
     """
     check_one_distance_each(standings, to_candidate)
+
     gain = 0.0
     losses = [0.0] * k
     for (label, nearest, second), distance in zip(standings, to_candidate):
         if distance < nearest:
             gain += nearest - distance
         else:
-            losses[label] += (distance if distance < second else second) - nearest
+            losses[label] += min(distance, second) - nearest
     return [loss - gain for loss in losses]
 
 
@@ -78,40 +80,56 @@ def kmedoids(
     no swap. `distances_to` measures from every point to one.
 
     With a `distance` of your own, the points can be anything, such as words.
+    Return `KMedoidsResult(medoids, labels, cost)`, the medoids as row numbers.
 
     >>> result = kmedoids([[0], [1], [2], [3], [1000]], 1)
     >>> result.medoids, result.cost
     ([2], 1002.0)
     """
+    distance = check_distance(distance)
     points = check_items(points, k, distance)
-    medoids = random.Random(seed).sample(range(len(points)), k)
+
+    n = len(points)
+    medoids = random.Random(seed).sample(range(n), k)
     distances = [distances_to(points[medoid], points, distance) for medoid in medoids]
-    candidates = cycle(range(len(points)))
-    while True:
-        standings = rank_medoids(distances)
-        cost = sum(nearest for _, nearest, _ in standings)
-        for _, candidate in zip(points, candidates):  # one lap, from where the last one broke off
-            to_candidate = distances_to(points[candidate], points, distance)
-            changes = swap_changes(standings, to_candidate, k)
-            if min(changes) < -1e-12 * cost:
-                j = changes.index(min(changes))
-                medoids[j], distances[j] = candidate, to_candidate
-                break
-        else:
-            return KMedoidsResult(medoids, [label for label, _, _ in standings], float(cost))
+    standings = rank_medoids(distances)
+    cost = math.fsum(nearest for _, nearest, _ in standings)
+
+    candidate = 0
+    tries_since_swap = 0
+    while tries_since_swap < n:
+        to_candidate = distances_to(points[candidate], points, distance)
+        changes = swap_changes(standings, to_candidate, k)
+        tries_since_swap += 1
+        if min(changes) < -1e-12 * cost:
+            j = changes.index(min(changes))
+            medoids[j], distances[j] = candidate, to_candidate
+            standings = rank_medoids(distances)
+            cost = math.fsum(nearest for _, nearest, _ in standings)
+            tries_since_swap = 0
+        candidate = (candidate + 1) % n
+    return KMedoidsResult(medoids, [label for label, _, _ in standings], cost)
 
 
-# ---- Given: a helper and the input checks -------------------------------------------
+# ---- Given: a helper ----------------------------------------------------------------
 
 
 def distances_to(target: Any, points: Sequence[Any], distance: Distance) -> list[float]:
     """Return the distance from each point to the target."""
-    distances = list(map(distance, points, repeat(target)))
-    if distance is not math.dist:
-        for i, value in enumerate(distances):
-            if not 0 <= value < math.inf:
-                raise ValueError(f"row {i} is at distance {value}: it must be finite and 0 or more")
-    return distances
+    return list(map(distance, points, repeat(target)))
+
+
+# ---- The input checks ---------------------------------------------------------------
+
+
+def check_distance(distance: Distance) -> Distance:
+    def checked(a: Any, b: Any) -> float:
+        value = distance(a, b)
+        if not 0 <= value < math.inf:
+            raise ValueError(f"{a!r:.40} to {b!r:.40} is {value}: it must be finite and 0 or more")
+        return value
+
+    return distance if distance is math.dist else checked
 
 
 def check_items(points: Sequence[Any], k: int, distance: Distance) -> Sequence[Any]:

@@ -2,29 +2,24 @@
 
 It builds on your own `lab.py`, so finish that first. From the folder that holds it, run
 `python3 -m pytest -q extensions/large_data` to see what is right and what is next.
+Use only the standard library: NumPy and other packages earn no marks.
+
 Never change your arguments or use the global `random` generator.
+Use what is imported below, and any helper at the bottom, freely.
 """
 
 import math
 import random
 from collections.abc import Hashable, Sequence
-from itertools import repeat
 
 if __name__ == "__main__" and not __package__:
     raise SystemExit("From the lab's folder, run: python3 -m extensions.large_data.lab")
 
 from lab import (
-    CheckedPoints,
     KMeansResult,
     Point,
     Points,
     assign_clusters,
-    check_centroids,
-    check_count,
-    check_k,
-    check_kmeans,
-    check_silhouette,
-    dot,
     kmeans,
     kmeans_pp_init,
     silhouette_score,
@@ -40,7 +35,6 @@ def nearest_two(points: Points, centroids: Points) -> list[tuple[int, float, flo
     >>> nearest_two([[1], [8]], [[0], [10], [5]])
     [(0, 1.0, 4.0), (1, 2.0, 3.0)]
     """
-    points, centroids = check_centroids(points, centroids)
     # TODO 1: replace the next line with your code.
     raise NotImplementedError("nearest_two")
 
@@ -62,7 +56,6 @@ def elkan_kmeans(
     >>> elkan_kmeans([[0], [2], [8], [10]], 2, init=[[0], [10]]).inertia_history
     [8.0, 4.0, 4.0]
     """
-    points, init = check_kmeans(points, k, init, max_iter)
     # TODO 2: replace the next line with your code.
     raise NotImplementedError("elkan_kmeans")
 
@@ -79,7 +72,6 @@ def minibatch_step(
     >>> minibatch_step([[4], [6]], [[0], [50]], [2, 7])
     ([[2.5], [50.0]], [4, 7])
     """
-    batch, centroids = check_counts(batch, centroids, counts)
     # TODO 3: replace the next line with your code.
     raise NotImplementedError("minibatch_step")
 
@@ -97,7 +89,6 @@ def minibatch_kmeans(
     >>> sorted(minibatch_kmeans([[0], [2], [80], [100]], 2).centroids)
     [[1.0], [90.0]]
     """
-    points = check_batches(points, k, batch_size, n_batches)
     # TODO 4: replace the next line with your code.
     raise NotImplementedError("minibatch_kmeans")
 
@@ -113,28 +104,5 @@ def sampled_silhouette(
     >>> round(sampled_silhouette([[0], [1]] * 5000, [0, 1] * 5000, size=50), 6)
     1.0
     """
-    points, labels = check_sample_size(points, labels, size)
     # TODO 5: replace the next line with your code.
     raise NotImplementedError("sampled_silhouette")
-
-
-# ---- Given: the input checks --------------------------------------------------------
-
-
-def check_counts(batch: Points, centroids: Points, counts: Sequence[int]) -> tuple[Points, Points]:
-    if len(counts) != len(centroids):
-        raise ValueError(f"there are {len(centroids)} centroids but {len(counts)} counts")
-    return check_centroids(batch, centroids)
-
-
-def check_batches(points: Points, k: int, batch_size: int, n_batches: int) -> Points:
-    check_count(batch_size, "batch_size")
-    check_count(n_batches, "n_batches")
-    return check_k(points, k)
-
-
-def check_sample_size(
-    points: Points, labels: Sequence[Hashable], size: int
-) -> tuple[Points, list[Hashable]]:
-    check_count(size, "size", least=2)
-    return check_silhouette(points, labels)

@@ -3,23 +3,19 @@
 import math
 import random
 from collections.abc import Hashable, Sequence
-from itertools import repeat
 
 if __name__ == "__main__" and not __package__:
     raise SystemExit("From the lab's folder, run: python3 -m extensions.large_data.solution")
 
 from solution import (
-    CheckedPoints,
     KMeansResult,
     Point,
     Points,
     assign_clusters,
-    check_centroids,
+    check_clusters,
     check_count,
     check_k,
-    check_kmeans,
-    check_silhouette,
-    dot,
+    check_points,
     kmeans,
     kmeans_pp_init,
     silhouette_score,
@@ -35,12 +31,14 @@ def nearest_two(points: Points, centroids: Points) -> list[tuple[int, float, flo
     >>> nearest_two([[1], [8]], [[0], [10], [5]])
     [(0, 1.0, 4.0), (1, 2.0, 3.0)]
     """
-    points, centroids = check_centroids(points, centroids)
-    to_each_centroid = [map(math.dist, points, repeat(c)) for c in centroids]
+    points = check_points(points)
+    centroids = check_points(centroids, "centroids", width=len(points[0]))
+
     answers = []
-    for distances in zip(*to_each_centroid, repeat(math.inf)):
-        ranked = sorted(distances)
-        answers.append((distances.index(ranked[0]), ranked[0], ranked[1]))
+    for point in points:
+        distances = [math.dist(point, centroid) for centroid in centroids]
+        nearest, runner_up = sorted([*distances, math.inf])[:2]
+        answers.append((distances.index(nearest), nearest, runner_up))
     return answers
 
 
@@ -61,23 +59,32 @@ def elkan_kmeans(
     >>> elkan_kmeans([[0], [2], [8], [10]], 2, init=[[0], [10]]).inertia_history
     [8.0, 4.0, 4.0]
     """
-    points, init = check_kmeans(points, k, init, max_iter)
-    centroids = init or kmeans_pp_init(points, k, random.Random(seed))
-    labels, distances, bounds = map(list, zip(*nearest_two(points, centroids)))
-    history = [dot(distances, distances)]
-    drift = 0.0  # all the longest moves so far: adding it to a new bound saves lowering the rest
+    points = check_k(points, k)
+    check_count(max_iter, "max_iter", least=0)
+
+    if init is not None:
+        init = check_points(init, "init", width=len(points[0]), count=k)
+        centroids = [[float(x) for x in centroid] for centroid in init]
+    else:
+        centroids = kmeans_pp_init(points, k, random.Random(seed))
+    answers = nearest_two(points, centroids)
+    labels = [label for label, _, _ in answers]
+    bounds = [runner_up for _, _, runner_up in answers]
+    history = [sum(d * d for _, d, _ in answers)]
+
     for _ in range(max_iter):
-        previous, centroids = centroids, update_centroids(points, labels, k)
-        drift += max(map(math.dist, centroids, previous))
-        own = list(map(tuple, centroids))
-        distances = list(map(math.dist, points, [own[label] for label in labels]))
-        lowered = drift * (1 + 1e-9)
-        doubtful = [i for i, d in enumerate(distances) if d + lowered >= bounds[i]]
-        subset = CheckedPoints(points[i] for i in doubtful)  # so that they are not checked again
-        answers = nearest_two(subset, centroids) if subset else []
-        for i, (label, distance, runner_up) in zip(doubtful, answers):
-            labels[i], distances[i], bounds[i] = label, distance, runner_up + drift
-        history.append(dot(distances, distances))
+        previous = centroids
+        centroids = update_centroids(points, labels, k)
+        longest_move = max(math.dist(old, new) for old, new in zip(previous, centroids))
+        bounds = [bound - longest_move * (1 + 1e-9) for bound in bounds]
+
+        distances = [math.dist(point, centroids[label]) for point, label in zip(points, labels)]
+        doubtful = [i for i in range(len(points)) if distances[i] >= bounds[i]]
+        if doubtful:
+            answers = nearest_two([points[i] for i in doubtful], centroids)
+            for i, answer in zip(doubtful, answers):
+                labels[i], distances[i], bounds[i] = answer
+        history.append(sum(d * d for d in distances))
         if centroids == previous:
             return KMeansResult(centroids, labels, history, converged=True)
     return KMeansResult(centroids, labels, history, converged=False)
@@ -95,16 +102,24 @@ def minibatch_step(
     >>> minibatch_step([[4], [6]], [[0], [50]], [2, 7])
     ([[2.5], [50.0]], [4, 7])
     """
-    batch, centroids = check_counts(batch, centroids, counts)
+    batch = check_points(batch)
+    centroids = check_points(centroids, "centroids", width=len(batch[0]))
+    check_counts(centroids, counts)
+
     won: list[list[Point]] = [[] for _ in centroids]
     for point, label in zip(batch, assign_clusters(batch, centroids)):
         won[label].append(point)
-    moved = [
-        [(x * count + sum(new)) / (count + len(new)) for x, new in zip(centroid, zip(*cluster))]
-        or list(map(float, centroid))
-        for centroid, count, cluster in zip(centroids, counts, won)
-    ]
-    return moved, [count + len(cluster) for count, cluster in zip(counts, won)]
+
+    new_centroids, new_counts = [], []
+    for centroid, count, cluster in zip(centroids, counts, won):
+        new_count = count + len(cluster)
+        if cluster:
+            totals = [x * count + sum(feature) for x, feature in zip(centroid, zip(*cluster))]
+            new_centroids.append([total / new_count for total in totals])
+        else:
+            new_centroids.append([float(x) for x in centroid])
+        new_counts.append(new_count)
+    return new_centroids, new_counts
 
 
 def minibatch_kmeans(
@@ -120,11 +135,16 @@ def minibatch_kmeans(
     >>> sorted(minibatch_kmeans([[0], [2], [80], [100]], 2).centroids)
     [[1.0], [90.0]]
     """
-    points = check_batches(points, k, batch_size, n_batches)
+    points = check_k(points, k)
+    check_count(batch_size, "batch_size")
+    check_count(n_batches, "n_batches")
+
     rng = random.Random(seed)
-    centroids, counts = kmeans_pp_init(points, k, rng), [0] * k
+    centroids = kmeans_pp_init(points, k, rng)
+    counts = [0] * k
     for _ in range(n_batches):
-        centroids, counts = minibatch_step(rng.choices(points, k=batch_size), centroids, counts)
+        batch = rng.choices(points, k=batch_size)
+        centroids, counts = minibatch_step(batch, centroids, counts)
     return kmeans(points, k, init=centroids, max_iter=1)
 
 
@@ -139,33 +159,22 @@ def sampled_silhouette(
     >>> round(sampled_silhouette([[0], [1]] * 5000, [0, 1] * 5000, size=50), 6)
     1.0
     """
-    points, labels = check_sample_size(points, labels, size)
+    points = check_points(points)
+    labels = check_clusters(labels, len(points))
+    check_count(size, "size", least=2)
+
     rows = random.Random(seed).sample(range(len(points)), min(size, len(points)))
     missed = set(labels) - {labels[i] for i in rows}
-    rows += sorted(map(labels.index, missed))
+    rows += sorted(labels.index(label) for label in missed)
     return silhouette_score([points[i] for i in rows], [labels[i] for i in rows])
 
 
-# ---- Given: the input checks --------------------------------------------------------
+# ---- The input checks ---------------------------------------------------------------
 
 
-def check_counts(batch: Points, centroids: Points, counts: Sequence[int]) -> tuple[Points, Points]:
+def check_counts(centroids: Points, counts: Sequence[int]) -> None:
     if len(counts) != len(centroids):
         raise ValueError(f"there are {len(centroids)} centroids but {len(counts)} counts")
-    return check_centroids(batch, centroids)
-
-
-def check_batches(points: Points, k: int, batch_size: int, n_batches: int) -> Points:
-    check_count(batch_size, "batch_size")
-    check_count(n_batches, "n_batches")
-    return check_k(points, k)
-
-
-def check_sample_size(
-    points: Points, labels: Sequence[Hashable], size: int
-) -> tuple[Points, list[Hashable]]:
-    check_count(size, "size", least=2)
-    return check_silhouette(points, labels)
 
 
 # ---- The demo -----------------------------------------------------------------------

@@ -2,7 +2,10 @@
 
 It builds on your own `lab.py`, so finish that first. From the folder that holds it, run
 `python3 -m pytest -q extensions/scaling` to see what is right and what is next.
+Use only the standard library: NumPy and other packages earn no marks.
+
 Never change your arguments or use the global `random` generator.
+Use what is imported below, and any helper at the bottom, freely.
 """
 
 import math
@@ -11,17 +14,7 @@ from dataclasses import dataclass
 if __name__ == "__main__" and not __package__:
     raise SystemExit("From the lab's folder, run: python3 -m extensions.scaling.lab")
 
-from lab import (
-    Points,
-    Vector,
-    assign_clusters,
-    average,
-    check_centroids,
-    check_clustering,
-    check_row,
-    check_rows,
-    transpose,
-)
+from lab import Points, Vector, assign_clusters, average, transpose
 
 
 @dataclass(frozen=True)
@@ -39,10 +32,11 @@ def fit_scaler(points: Points) -> Scaler:
     feature gets a spread of 1, so that nothing is divided by 0. So does one that
     varies only by rounding: its deviation is at most 1e-15 of its mean's magnitude.
 
+    Return `Scaler(mean, spread)`, each a list with an entry for every feature.
+
     >>> fit_scaler([[1, 7], [5, 7], [1, 7], [5, 7]])
     Scaler(mean=[3.0, 7.0], spread=[2.0, 1.0])
     """
-    points = check_rows(points)
     # TODO 1: replace the next line with your code.
     raise NotImplementedError("fit_scaler")
 
@@ -55,7 +49,6 @@ def scale(points: Points, scaler: Scaler) -> list[list[float]]:
     >>> scale([[7, 9]], Scaler(mean=[3, 7], spread=[2, 1]))
     [[2.0, 2.0]]
     """
-    points = check_rows(points, width=len(scaler.mean))
     # TODO 2: replace the next line with your code.
     raise NotImplementedError("scale")
 
@@ -66,7 +59,6 @@ def cluster_radii(points: Points, labels: list[int], centroids: Points) -> list[
     >>> cluster_radii([[0], [5], [20]], [0, 0, 1], [[2], [20]])
     [3.0, 0.0]
     """
-    points, labels, centroids = check_clustering(points, labels, centroids)
     # TODO 3: replace the next line with your code.
     raise NotImplementedError("cluster_radii")
 
@@ -83,16 +75,5 @@ def predict(
     >>> predict([[10], [900]], Scaler([0], [10]), centroids=[[0], [9]], radii=[1, 1])
     [0, None]
     """
-    check_radii(centroids, radii, slack)
     # TODO 4: replace the next line with your code.
     raise NotImplementedError("predict")
-
-
-# ---- Given: the input checks --------------------------------------------------------
-
-
-def check_radii(centroids: Points, radii: Vector, slack: float) -> None:
-    if len(radii) != len(centroids):
-        raise ValueError(f"there are {len(centroids)} centroids but {len(radii)} radii")
-    if min(check_row([*radii, slack], "radii or slack", math.inf)) < 0:
-        raise ValueError("radii and slack cannot be negative")

@@ -11,10 +11,9 @@ from solution import (
     Vector,
     assign_clusters,
     average,
-    check_centroids,
-    check_clustering,
-    check_row,
-    check_rows,
+    check_labels,
+    check_points,
+    check_vector,
     transpose,
 )
 
@@ -34,10 +33,13 @@ def fit_scaler(points: Points) -> Scaler:
     feature gets a spread of 1, so that nothing is divided by 0. So does one that
     varies only by rounding: its deviation is at most 1e-15 of its mean's magnitude.
 
+    Return `Scaler(mean, spread)`, each a list with an entry for every feature.
+
     >>> fit_scaler([[1, 7], [5, 7], [1, 7], [5, 7]])
     Scaler(mean=[3.0, 7.0], spread=[2.0, 1.0])
     """
-    points = check_rows(points)
+    points = check_points(points)
+
     means, spreads = [], []
     for feature in transpose(points):
         mean = average(feature)
@@ -56,10 +58,12 @@ def scale(points: Points, scaler: Scaler) -> list[list[float]]:
     >>> scale([[7, 9]], Scaler(mean=[3, 7], spread=[2, 1]))
     [[2.0, 2.0]]
     """
-    points = check_rows(points, width=len(scaler.mean))
-    features = zip(zip(*points), scaler.mean, scaler.spread)
-    scaled = [[(x - mean) / spread for x in feature] for feature, mean, spread in features]
-    return [list(point) for point in zip(*scaled)]
+    points = check_points(points, width=len(scaler.mean))
+
+    return [
+        [(x - mean) / spread for x, mean, spread in zip(point, scaler.mean, scaler.spread)]
+        for point in points
+    ]
 
 
 def cluster_radii(points: Points, labels: list[int], centroids: Points) -> list[float]:
@@ -68,7 +72,10 @@ def cluster_radii(points: Points, labels: list[int], centroids: Points) -> list[
     >>> cluster_radii([[0], [5], [20]], [0, 0, 1], [[2], [20]])
     [3.0, 0.0]
     """
-    points, labels, centroids = check_clustering(points, labels, centroids)
+    points = check_points(points)
+    centroids = check_points(centroids, "centroids", width=len(points[0]))
+    labels = check_labels(labels, len(points), k=len(centroids))
+
     radii = [0.0] * len(centroids)
     for point, label in zip(points, labels):
         radii[label] = max(radii[label], math.dist(point, centroids[label]))
@@ -87,21 +94,24 @@ def predict(
     >>> predict([[10], [900]], Scaler([0], [10]), centroids=[[0], [9]], radii=[1, 1])
     [0, None]
     """
+    centroids = check_points(centroids, "centroids", width=len(scaler.mean))
     check_radii(centroids, radii, slack)
-    points, centroids = check_centroids(scale(points, scaler), centroids)
-    return [
-        label if math.dist(point, centroids[label]) <= slack * radii[label] else None
-        for point, label in zip(points, assign_clusters(points, centroids))
-    ]
+
+    scaled = scale(points, scaler)
+    answers = []
+    for point, label in zip(scaled, assign_clusters(scaled, centroids)):
+        fits = math.dist(point, centroids[label]) <= slack * radii[label]
+        answers.append(label if fits else None)
+    return answers
 
 
-# ---- Given: the input checks --------------------------------------------------------
+# ---- The input checks ---------------------------------------------------------------
 
 
 def check_radii(centroids: Points, radii: Vector, slack: float) -> None:
     if len(radii) != len(centroids):
         raise ValueError(f"there are {len(centroids)} centroids but {len(radii)} radii")
-    if min(check_row([*radii, slack], "radii or slack", math.inf)) < 0:
+    if min(check_vector([*radii, slack], "radii or slack", limit=math.inf)) < 0:
         raise ValueError("radii and slack cannot be negative")
 
 
