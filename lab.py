@@ -12,9 +12,13 @@ squared_distance, dot, norm, normalize, mat_vec, transpose, trace, fix_sign,
 orthonormalize, start_vector and next_component.
 """
 
+import sys
+
+if sys.version_info < (3, 10):  # noqa: UP036
+    sys.exit(f"This is Python {sys.version.split()[0]}: upgrade to 3.10 or later, from python.org.")
+
 import math
 import random
-import sys
 from collections.abc import Hashable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass

@@ -3,9 +3,13 @@
 Run `python3 solution.py` to watch both algorithms at work.
 """
 
+import sys
+
+if sys.version_info < (3, 10):  # noqa: UP036
+    sys.exit(f"This is Python {sys.version.split()[0]}: upgrade to 3.10 or later, from python.org.")
+
 import math
 import random
-import sys
 from collections.abc import Hashable, Iterable, Mapping, Sequence, Set
 from contextlib import suppress
 from dataclasses import dataclass

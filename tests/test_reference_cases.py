@@ -1,5 +1,6 @@
 """The reference on inputs of the kinds that break implementations."""
 
+import ast
 import math
 import random
 from decimal import Decimal
@@ -10,7 +11,7 @@ import pytest
 from pytest import approx
 
 import solution as s
-from tests.helpers import ROOT
+from tests.helpers import ROOT, assert_refused, python
 
 PAIR = [[0, 0], [1, 2]]
 PCA = s.fit_pca(PAIR, 1)
@@ -192,3 +193,10 @@ def test_iris_gives_the_published_figures():
     assert best.inertia == approx(78.851441, abs=1e-6)
     assert sorted(np.bincount(best.labels)) == [38, 50, 62]
     assert s.silhouette_score(iris, best.labels) == approx(0.552819, abs=1e-6)
+
+
+@pytest.mark.parametrize("name", ["solution.py", "lab.py"])
+def test_an_old_python_is_told_what_to_upgrade(name):
+    ast.parse((ROOT / name).read_bytes(), feature_version=(3, 7))  # or it never gets that far
+    run = python("-c", f"import sys; sys.version_info = (3, 9); import {name.removesuffix('.py')}")
+    assert_refused(run, "upgrade to 3.10")
