@@ -1,0 +1,42 @@
+"""Notices a given helper that was edited, so that a right function is not blamed for it."""
+
+import copy
+from collections.abc import Collection
+from functools import partial
+from types import ModuleType
+from typing import Any
+
+from test_lab import attempt, close, plain, show
+
+# Arguments and the right result for each helper, after those that it is built on.
+FACTS: dict[str, tuple[tuple[Any, ...], Any]] = {
+    "average": (([1, 2, 8],), 11 / 3),
+    "as_floats": (([1, 2.5],), [1, 2.5]),
+    "subtract": (([5, 1, 2], [3, 4, 0]), [2, -3, 2]),
+    "distances_to": (([1, 1], [[4, 5], [1, 0]]), [5, 1]),
+    "dot": (([1, 2, 3], [4, -5, 6]), 12),
+    "squared_distance": (([1, 5, 2], [4, 1, 3]), 26),
+    "norm": (([2, -3, 6],), 7),
+    "normalize": (([3, -4],), [0.6, -0.8]),
+    "mat_vec": (([[1, 2, 0], [3, 4, 5]], [5, 6, 1]), [17, 44]),
+    "transpose": (([[1, 2, 3], [4, 5, 6]],), [[1, 4], [2, 5], [3, 6]]),
+    "trace": (([[1, 2], [3, 7]],), 8),
+    "fix_sign": (([2, -3, 2],), [-2, 3, -2]),
+    "orthonormalize": (([5, 3, -4], [[1, 0, 0]]), [0, 0.6, -0.8]),
+    "next_component": (([[0, 0], [0, 3]], [[1, 0]], 8), [3, [0, 1]]),
+}
+GIVEN = {*FACTS, "start_vector", "leading_direction"}
+
+
+def edited_helper(module: ModuleType, used: Collection[str]) -> str:
+    """Name the first of the used helpers that gives a wrong result."""
+    for name, (args, want) in FACTS.items():
+        if name in used and hasattr(module, name):
+            got, error = attempt(partial(getattr(module, name), *copy.deepcopy(args)), seconds=1)
+            if error or not close(plain(got), want):
+                outcome = f"raises {type(error).__name__}" if error else f"gives {show(got)}"
+                return (
+                    f"This call uses the given helper {name}, which has been changed: "
+                    f"{name}({', '.join(map(show, args))}) should be {show(want)}, but {outcome}."
+                )
+    return ""
