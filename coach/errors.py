@@ -1,0 +1,135 @@
+"""Puts Python's errors in plain words, and names the misuses that this lab invites."""
+
+import ast
+import builtins
+import re
+import traceback
+from collections.abc import Iterator
+from typing import Any
+
+from coach.source import definition
+from test_lab import Failure, is_students, show
+
+PAIRS = {
+    "center_data": "(centered, mean)",
+    "power_iteration": "(eigenvalue, eigenvector)",
+    "next_component": "(variance, component)",
+}
+RESULTS = {
+    "kmeans": "KMeansResult(centroids, labels, inertia_history, converged)",
+    "fit_pca": "PCAResult(mean, components, explained_variance, total_variance)",
+}
+NUMBER, LIST = "'?(?:int|float)'?", "'?(?:list|tuple)'?"
+# Python's words, and ours. A group in the first fills the gap in the second.
+MESSAGES = {
+    r"NameError: name '(\w+)'": "Nothing is called {} here. Is it misspelt, or not yet assigned?",
+    r"UnboundLocalError: .*'(\w+)'": "{} is read here before any line has given it a value.",
+    "NoneType": "A value here is None: what `append`, `sort` or a function with no `return` gives.",
+    "'tuple' object (?:does.* support|has no)": "That is a tuple, which cannot be changed. "
+    "list(...) makes a copy that can.",
+    "FrozenInstanceError": "A result cannot be changed once it is made. Make it last of all.",
+    f"{NUMBER} object is not (?:iterable|subscriptable)|{NUMBER} has no len|non-iterable {NUMBER}"
+    f"|argument after \\* must be an iterable": "One number is used here as if it were a list.",
+    f"unsupported operand.*{LIST}|can't multiply sequence|can only concatenate"
+    f"|(?:real|float).* not {LIST}|not supported between.*{LIST}": "A whole list is used here "
+    "as if it were one number. Python does no arithmetic on lists: go entry by entry.",
+    r"indices must be integers or slices, not (\w+)": "An index here is a {}, but must be an int.",
+    r"'(\w+)' object cannot be interpreted as an integer": "A count here is a {}, not an int.",
+    "unhashable type: 'list'": "A list cannot be in a set, or be a dict's key. A tuple can.",
+    "values to unpack": "The names on the left are not as many as the values that they receive.",
+    r"'(generator|map|zip)' object|type '(generator|map|zip)'": "That is a lazy iterator, which "
+    "can only be looped over, once. list(...) turns it into a list.",
+    "ZeroDivisionError": "Something that this line divides by is 0.",
+    r"(?:min|max)\(\) .*empty": "There is nothing to take the least or the greatest of.",
+    "Total of weights must be greater": "Every weight is 0, so no point can be drawn.",
+    "number of weights does not match": "There must be one weight for each point: no more or less.",
+    "same number of dimensions|vectors of one length|zip\\(\\) argument": "Two vectors that are "
+    "combined here have different lengths.",
+    r"IndexError|KeyError": "This line asks for an entry that is not there.",
+    "RecursionError": "The function calls itself, and never stops.",
+}
+
+
+def misuse(failure: Failure, functions: list[Any]) -> str:
+    """Return what is certainly wrong in the student's source, if that explains the failure."""
+    call = failure.call
+    trees = [tree for tree in map(definition, functions) if tree]
+    if isinstance(failure.error, NotImplementedError) and str(failure.error) == call.step:
+        return "The stub's `raise NotImplementedError` is still there, and it runs. Delete it."
+    if failure.error and (name := hidden_function(failure.error)):
+        return f"A variable called {name} hides the function {name} in here. Rename the variable."
+    lacks_a_field = call.pick and not call.title
+    if call.step in RESULTS and lacks_a_field and call.got is not None:
+        return f"That is a {type(call.got).__name__}. Return a {RESULTS[call.step]}."
+    return next((words for tree in trees for words in unopened_pairs(tree)), "")
+
+
+def hidden_function(error: BaseException) -> str:
+    """Return the name of a function that the failing line calls, but that a variable hides."""
+    frame, nodes = failing_line(error)
+    for node in nodes:
+        if isinstance(node, ast.Call) and isinstance(node.func, ast.Name):
+            name = node.func.id
+            outer = frame.f_globals.get(name, getattr(builtins, name, None))
+            code = frame.f_code
+            is_local = name in code.co_varnames + code.co_cellvars + code.co_freevars
+            if callable(outer) and is_local and not callable(frame.f_locals.get(name)):
+                return name
+    return ""
+
+
+def unopened_pairs(tree: ast.FunctionDef) -> Iterator[str]:
+    """Yield a sentence for each pair that is neither unpacked, indexed nor returned."""
+    opened = set()
+    for node in ast.walk(tree):
+        is_unpacked = isinstance(node, ast.Assign) and isinstance(node.targets[0], ast.Tuple)
+        is_indexed = isinstance(node, ast.Subscript) and isinstance(node.slice, ast.Constant)
+        if is_unpacked or is_indexed or isinstance(node, ast.Starred | ast.Return):
+            opened.add(ast.unparse(getattr(node, "value", None) or node))
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Assign) and ast.unparse(node.targets[0]) in opened:
+            opened.add(ast.unparse(node.value))
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Call) and ast.unparse(node) not in opened:
+            name = ast.unparse(node.func)
+            if name in PAIRS:
+                yield f"{name} returns a pair, {PAIRS[name]}, and here it is never taken apart."
+
+
+def plain_words(failure: Failure) -> str:
+    if isinstance(failure.error, IndexError | KeyError) and (words := bad_index(failure.error)):
+        return words
+    for pattern, words in MESSAGES.items():
+        if match := re.search(pattern, failure.raised):
+            return words.format(*match.groups())
+    return ""
+
+
+def bad_index(error: BaseException) -> str:
+    """Say which lookup on the failing line is out of range, and by how much."""
+    frame, nodes = failing_line(error)
+    for node in nodes:
+        if isinstance(node, ast.Subscript) and "(" not in ast.unparse(node):  # nothing is called
+            items, index = ast.unparse(node.value), ast.unparse(node.slice)
+            try:
+                container, key = eval(f"{items}, {index}", frame.f_globals, dict(frame.f_locals))
+            except Exception:  # it is the lookup inside this one that fails
+                continue
+            if isinstance(container, dict) and isinstance(error, KeyError) and key in error.args:
+                return f"In {items}[{index}], {index} is {show(key)}, which is not a key there yet."
+            is_list = isinstance(container, list | tuple) and isinstance(key, int)
+            if is_list and not -len(container) <= key < len(container):
+                size = f"{items} has length {len(container)}"
+                return f"In {items}[{index}], the index is {key}, but {size}."
+    return ""
+
+
+def failing_line(error: BaseException) -> tuple[Any, list[ast.AST]]:
+    """Return the student's last frame, and the syntax on the line that it was at."""
+    own = [entry for entry in traceback.walk_tb(error.__traceback__) if is_students(entry[0])]
+    if not own:
+        return None, []
+    (outermost, _), (frame, line) = own[0], own[-1]
+    tree = definition(frame.f_code) or definition(outermost.f_code)
+    nodes = ast.walk(tree) if tree else []
+    return frame, [node for node in nodes if getattr(node, "lineno", 0) == line]
