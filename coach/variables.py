@@ -1,0 +1,137 @@
+"""A table of the student's variables each time round their loop, as a tutor would draw it."""
+
+import ast
+from dataclasses import dataclass, field
+from types import FrameType
+from typing import Any
+
+from coach.replay import replay
+from coach.source import definition
+from test_lab import Call, Stuck, show, where
+
+WIDTH, WIDEST_CELL, MOST_ROWS = 92, 34, 5
+Row = dict[str, str]
+
+
+@dataclass
+class Loop:
+    """What one loop did, the first time that it was reached."""
+
+    node: ast.For | ast.While
+    rows: list[Row] = field(default_factory=list)
+    last_line: int = 0
+    is_over: bool = False
+
+    def holds(self, line: int) -> bool:
+        return self.node.lineno <= line <= self.node.body[-1].end_lineno  # type: ignore[operator]
+
+    def see(self, frame: FrameType, event: str) -> None:
+        """Add a row whenever the loop's body is left."""
+        line, first = frame.f_lineno, self.node.body[0].lineno
+        is_inside = event == "line" and self.holds(line)
+        if self.is_over or event == "exception" or not (is_inside or self.last_line):
+            return
+        if self.last_line >= first and (not is_inside or line == self.node.lineno):
+            self.rows.append(values(frame))
+        if is_inside:
+            self.last_line = line
+        self.is_over = not is_inside
+
+
+def table(call: Call, function: Any, line: int) -> list[str]:
+    """Replay the call, and return the lines of a table for the loop that matters most."""
+    tree = definition(function)
+    if tree is None:
+        return []
+    loops = [Loop(node) for node in ast.walk(tree) if isinstance(node, ast.For | ast.While)]
+    at_the_end: Row = {}
+
+    def watch(frame: FrameType, event: str) -> None:
+        if frame.f_code is function.__code__:
+            for loop in loops:
+                loop.see(frame, event)
+            if event == "return" and not at_the_end:
+                at_the_end.update(values(frame))
+
+    run = replay(call, watch=watch)
+    ran = [loop for loop in loops if loop.rows]
+    if not ran:
+        names = [name for name in changed_in(tree) if name in at_the_end][-MOST_ROWS:]
+        width = max(map(len, names), default=0)
+        rows = [f"      {name:{width}}  {shorten(at_the_end[name], 72)}" for name in names]
+        return ["  your variables at the end", *rows] if rows else []
+    # A loop around the line at fault, or one that never ended. Of equals, the outermost.
+    loop = max(ran, key=lambda x: (x.holds(line) or not x.is_over, len(x.rows) > 1))
+    place = where(function.__code__.co_filename, loop.node.lineno)
+    title = f"  your variables, each time round the loop at {place}"
+    lines = [*grid(loop, columns(loop, tree)), ending(loop, tree, isinstance(run.error, Stuck))]
+    return [title, *(f"      {text}" for text in lines if text)]
+
+
+def values(frame: FrameType) -> Row:
+    return {name: show(x) for name, x in frame.f_locals.items() if not callable(x)}
+
+
+def changed_in(tree: ast.AST) -> list[str]:
+    """Return the names that some code assigns, assigns into or calls a method of, in order."""
+    comprehensions = [node for node in ast.walk(tree) if isinstance(node, ast.comprehension)]
+    private = {node for loop in comprehensions for node in ast.walk(loop.target)}
+    changed = []
+    for node in ast.walk(tree):
+        is_method_call = isinstance(node, ast.Expr) and isinstance(node.value, ast.Call)
+        if is_method_call or isinstance(getattr(node, "ctx", None), ast.Store):
+            target: Any = node.value.func if is_method_call else node  # type: ignore[attr-defined]
+            while isinstance(target, ast.Subscript | ast.Attribute):
+                target = target.value
+            if isinstance(target, ast.Name) and target.id != "_" and target not in private:
+                changed.append(target)
+    return list(
+        dict.fromkeys(n.id for n in sorted(changed, key=lambda n: (n.lineno, n.col_offset)))
+    )
+
+
+def columns(loop: Loop, tree: ast.FunctionDef) -> list[str]:
+    """Return what the loop changes, less the counters of the loops inside it."""
+    inner = [n.target for n in ast.walk(loop.node) if isinstance(n, ast.For) and n is not loop.node]
+    counters = {name for target in inner for name in changed_in(target)}
+    names = [name for name in changed_in(loop.node) if name not in counters]
+    return [name for name in [*unchanged(loop, tree), *names] if name in loop.rows[-1]]
+
+
+def unchanged(loop: Loop, tree: ast.FunctionDef) -> list[str]:
+    """Return the variables that a long loop reads and that stay the same throughout."""
+    read = {node.id for node in ast.walk(loop.node) if isinstance(node, ast.Name)}
+    own = [name for name in changed_in(tree) if name in read and name in loop.rows[0]]
+    is_long = len(loop.rows) > 4 * MOST_ROWS
+    return [name for name in own if is_long and len({row.get(name) for row in loop.rows}) == 1]
+
+
+def grid(loop: Loop, names: list[str]) -> list[str]:
+    names = list(dict.fromkeys(names))
+    rows = loop.rows
+    if len(rows) > MOST_ROWS:
+        rows = [*rows[: MOST_ROWS - 2], dict.fromkeys(names, "..."), rows[-1]]
+    lines = [""] * (len(rows) + 1)
+    for name in names:
+        cells = [name, *(shorten(row.get(name, ""), WIDEST_CELL) for row in rows)]
+        width = max(map(len, cells))
+        if len(lines[0]) + width <= WIDTH:
+            lines = [f"{text}{cell:{width + 2}}" for text, cell in zip(lines, cells)]
+    return [text.rstrip() for text in lines]
+
+
+def ending(loop: Loop, tree: ast.FunctionDef, was_stopped: bool) -> str:
+    count = "once" if len(loop.rows) == 1 else f"{len(loop.rows)} times"
+    same = ", ".join(unchanged(loop, tree))
+    remark = f", and {same} never changed" if same else ""
+    if was_stopped and not loop.is_over:
+        return f"It was still going after {count} round{remark}."
+    for node in ast.walk(loop.node):
+        if isinstance(node, ast.Return | ast.Raise | ast.Break) and node.lineno == loop.last_line:
+            word = type(node).__name__.lower()
+            return f"It went round {count}{remark}. The `{word}` on line {node.lineno} ended it."
+    return f"It went round {count}{remark}." if len(loop.rows) > MOST_ROWS else ""
+
+
+def shorten(text: str, width: int) -> str:
+    return text if len(text) <= width else f"{text[: width - 3]}..."
