@@ -1,23 +1,63 @@
 """Adds to a failure what a tutor would say about it."""
 
-import math
-import re
+import linecache
+import sys
+from typing import Any
 
-from test_lab import Failure, flat, plain
+from coach import errors, probes, variables
+from coach.helpers import GIVEN, edited_helper
+from coach.replay import own_functions, replay
+from coach.suspects import find_suspect
+from test_lab import Failure, attempt, flat, plain, where
+
+SMALL = 4  # a result of this many numbers can be compared by eye
 
 
 def explain(failure: Failure, *, search: bool = True) -> None:
-    if failure.call and not failure.why:
-        failure.why = plain_words(failure.error or plain(failure.call.got))
+    """Fill in `why`, `notes` and `variables`. `search` also looks for the line at fault."""
+    attempt(lambda: investigate(failure, search), seconds=10)  # so that it cannot spoil a run
 
 
-def plain_words(answer: object) -> str:
-    if answer is None:
-        return "The result is None. Is a `return`, or a `raise`, missing?"
-    if re.match("'(tuple|CheckedPoints)' object (does(n't| not) support|has no)", str(answer)):
-        return "That is a tuple, which cannot be changed. list(...) makes a copy that can."
-    if any(isinstance(x, float) and not math.isfinite(x) for x in flat(answer)):
-        return "The result holds NaN or infinity."
-    if hasattr(answer, "__next__"):
-        return "The result is a lazy iterator. list(...) turns it into a list."
-    return ""
+def investigate(failure: Failure, search: bool) -> None:
+    call = failure.call
+    failure.frames = [frame for frame in failure.frames if frame.name not in GIVEN]
+    if call is None or is_debugging(call.examiner.find(call.step)):
+        return
+    run = replay(call)
+    if helper := edited_helper(call.examiner.loaded[0], [code.co_name for code in run.called]):
+        failure.why, failure.notes = helper, []
+        return
+
+    functions = own_functions(call, run)
+    if misuse := errors.misuse(failure, functions):
+        failure.why, failure.notes = misuse, []
+        return
+    if not failure.why:
+        failure.why = errors.plain_words(failure) if failure.error else probes.observe(call)
+    if not failure.error and len(flat(call.want)) > SMALL:
+        failure.notes += filter(None, [probes.first_difference(plain(call.got), call.want)])
+    if not functions:
+        return
+
+    function, line = functions[0], 0
+    for frame in failure.frames:
+        function = next((f for f in functions if f.__name__ == frame.name), function)
+        line = frame.lineno
+    if search and (suspect := find_suspect(call, run, functions)):
+        function, line = suspect.function, suspect.line
+        filename = function.__code__.co_filename
+        source = linecache.getline(filename, line).strip()
+        failure.notes.append(
+            f"One small change to {where(filename, line)} would pass this function's tests:\n"
+            f"{'':16}{source}\n{'':12}Hint: {suspect.words}"
+        )
+    failure.variables = variables.table(call, function, line)
+
+
+def is_debugging(function: Any) -> bool:
+    """Say whether a replay would stop at the student's breakpoints."""
+    names = getattr(getattr(function, "__code__", None), "co_names", ())
+    monitoring = getattr(sys, "monitoring", None)
+    is_monitored = monitoring and monitoring.get_tool(monitoring.DEBUGGER_ID)
+    is_traced = "pydevd" in repr(sys.gettrace())
+    return bool(is_monitored or is_traced or {"breakpoint", "set_trace"} & set(names))

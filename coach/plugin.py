@@ -59,7 +59,7 @@ class Coach:
         failure.pytrace = self.config.option.tbstyle in ("long", "short", "native")
         step.failures.append(failure)
         if not self.config.getini("lab_explains"):
-            failure.why = failure.by_hand = ""
+            failure.why, failure.by_hand, failure.notes = "", "", []
         elif len(step.failures) == 1 and step.status == "FAILS":
             explain(failure, search=step is self.current)
 
