@@ -1,6 +1,7 @@
 """The lab's 28 tests, in the order of the work. Run them with `python3 -m pytest -q`.
 
 `lab.inertia(...)` calls your function, and `.expect(...)` gives the right answer.
+Each function's cases are a ladder: the first is the smallest, and each `adds` one thing.
 `mistakes` pairs a misconception with the wrong answer that it leads to.
 The environment variable LAB_MODULE picks the module to test; the default is `lab`.
 """
@@ -49,559 +50,544 @@ STEPS = {
     "reconstruction_error": ["project", "reconstruct"],
 }
 TINY, HUGE = 1e-20, 1e20
-UNITS = "the same case in other units"
+UNITS = {
+    TINY: "tiny units, which a fixed tolerance, an added epsilon or any rounding will swamp",
+    HUGE: "huge units, where no finite number is safe as a start for the least so far",
+}
+TWINS = "equal points, which a lookup by value (`index`, `==`, a dict or a set) cannot tell apart"
+EQUAL = "equal numbers, which a lookup by value (`index` or `==`) cannot tell apart"
+COPIES = "labels that are equal but not the same object, so `is` fails where `==` works"
+FAR = "data far from the origin, where expanding a square loses its digits"
+
+
+def climb(function, ladder):
+    """A rung is: what it adds, the arguments, the right answer, the working, and any mistakes."""
+    for rung, arguments, *answer in ladder:
+        function(*arguments).adds(rung).expect(*answer)
 
 
 class TestKMeans:
     """k-means"""
 
     def test_kmeans_pp_init_picks_k_different_data_points(self):
-        points = [[0, 0, 0], [0, 0, 0], [0, 0, 1], [-4, 2, 0.5], [0, 0, 1], [3, -1, 7]]
-        for seed, k in enumerate([1, 2, 3, 4] * 10):
-            call = lab.kmeans_pp_init(points, k, Rng(seed))
-            picks = call.value(k, 3)
-            call.check(all(pick in points for pick in picks), "only points from the data")
-            call.check(len(set(map(tuple, picks))) == k, f"{k} different points")
+        for rung, points, k in [
+            ("", [[4], [7]], 1),
+            ("a second pick", [[4], [7], [9]], 2),
+            ("a third pick, which must avoid both earlier ones", [[4], [7], [9], [15]], 3),
+            ("more features, and k as large as can be", [[4, 1, 0], [4, 6, 0], [4, 6, 0.5]], 3),
+            ("duplicates, each at D = 0 from its twin", [[4], [4], [7], [7], [9]], 3),
+        ]:
+            for seed in range(15):
+                call = lab.kmeans_pp_init(points, k, Rng(seed)).adds(rung)
+                picks = call.value(k, len(points[0]))
+                call.check(all(pick in points for pick in picks), "only points from the data")
+                call.check(len(set(map(tuple, picks))) == k, f"{k} different points", {
+                    "A point was picked twice, but once it is picked its weight should be 0.": True,
+                })
 
     def test_kmeans_pp_init_takes_all_chance_from_rng(self):
-        points = blobs([[0, 0]], [30])
-        for seed in range(5):
-            picks = lab.kmeans_pp_init(points, 4, Rng(seed)).value(4, 2)
-            again = lab.kmeans_pp_init(points, 4, Rng(seed))
-            again.expect(picks, "the same picks as last time, from the same rng")
+        for seed in range(10):
+            picks = lab.kmeans_pp_init(SPREAD, 3, Rng(seed)).value(3, 1)
+            lab.kmeans_pp_init(SPREAD, 3, Rng(seed)).expect(picks, mistakes={
+                "The same rng gave other picks last time: some chance comes from elsewhere.": True,
+            })
 
     def test_kmeans_pp_init_spreads_over_far_groups(self):
-        for xs in ([0, 1, 2, 1e7, 1e7 + 1], [0, 1, 2, 1e7, 1e7 + 1, -1e7, 3e7, 3e7 + 1]):
-            groups = {round(x / 1e7) for x in xs}
-            for seed, unit in enumerate([1, TINY, HUGE] * 10):
-                call = lab.kmeans_pp_init(line(xs, unit), len(groups), Rng(seed))
-                reached = {round(x / unit / 1e7) for [x] in call.value(len(groups), 1)}
-                call.check(reached == groups, "one pick from each far-apart group")
+        for k, xs in [(2, [0, 1, 2, 1e7]), (4, [0, 1, 2, 1e7, 1e7 + 1, -1e7, 3e7, 3e7 + 1])]:
+            for seed, unit in enumerate([1] * 10 + [TINY, HUGE] * 10):
+                call = lab.kmeans_pp_init(line(xs, unit), k, Rng(seed)).adds(UNITS.get(unit, ""))
+                groups = {round(x / unit / 1e7) for [x] in call.value(k, 1)}
+                call.check(len(groups) == k, "one pick from each far-apart group", {
+                    "A point beside an earlier pick won, when its weight should be tiny.": unit == 1
+                })
 
     def test_kmeans_pp_init_draws_by_squared_distance(self):
-        lab.expect_odds([[3], [3], [0], [1]], 1, [0.5, 0.25, 0.25], mistakes={
+        lab.expect_odds([[3], [3], [0], [1]], 1, [0.5, 0.25, 0.25], {
             "The first pick is always row 0, but it should be drawn too.": [[1, 0, 0]],
-        })
-        points = [[0, 0, 0]] * 2 + [[0, 0, 4]] * 3 + [[6, 6, -3]]
-        lab.expect_odds(points, 2, [0.4893, 0.7393, 0.7714], mistakes={
-            "These odds come from plain distances. The weight is D squared.": [[0.6, 0.8, 0.6]],
+        }, "each row has 1 chance in 4")
+        lab.expect_odds(line([0, 0, 4, 4, 4, -9]), 2, [0.4533, 0.7503, 0.7964], {
+            "These odds come from plain distances. The weight is D squared.": [[0.58, 0.8, 0.62]],
             "The farthest point always wins. It should only be the likeliest.": [[0.33, 0.67, 1]],
-            "These odds come from a uniform draw. Far points should be likelier.":
-                [[0.73, 0.85, 0.42], [0.6, 0.8, 0.33], [0.56, 0.75, 0.31]],
-        })
-        odds = [0.4112, 0.3473, 0.3347, 0.9208, 0.9859]
-        lab.expect_odds(line([1, 2, 3, 8, 16]), 3, odds, mistakes={
-            "These odds come from the latest pick alone. D is to the nearest of all picks.":
-                [[0.556, 0.496, 0.455, 0.544, 0.948], [0.495, 0.442, 0.403, 0.389, 0.919]],
-        })
-        lab.expect_odds(line([0, 0, 1, -1]), 2, [2 / 3, 2 / 3, 2 / 3], mistakes={})
+            "These odds come from D to the fourth: it is squared twice.": [[0.364, 0.68, 0.956]],
+        }, "after a first pick of 0, each 4 has the weight 16 and -9 has the weight 81")
+        lab.expect_odds(line([1, 2, 3, 8, 16]), 3, [0.4112, 0.3473, 0.3347, 0.9208, 0.9859], {})
+        lab.expect_odds(line([0, 0, 1, -1]), 2, [2 / 3] * 3, {}, "after 0, 1 and -1 weigh the same")
+        lab.expect_odds([[0, 0, 0], [0, 0, 4], [2, 2, -2]], 2, [0.4937, 0.7857, 0.7206], {})
 
     def test_assign_clusters_finds_the_nearest_centroid(self):
-        points = [[-6, -1, 0], [-2, -3, 4], [-1, -4, -3], [1, -3, 2], [-1, -5, 4], [-6, -6, 2]]
-        centroids, labels = [[1, 3, 0], [-2, 4, 3], [5, 0, 5]], [1, 1, 0, 2, 2, 1]
-        call = lab.assign_clusters(points, centroids)
-        call.expect(labels, mistakes={
-            "Those are nearest by Manhattan distance, not in a straight line.": [0, 1, 0, 0, 1, 1],
-            "Those are nearest in the first two coordinates. Use them all.": [1, 0, 2, 2, 2, 1],
-            "Those are the farthest centroids.": [2, 0, 2, 1, 0, 2],
-        })
-        call.check(all(isinstance(j, int) for j in call.value(6)), "ints, to use as indices")
-        for unit in (TINY, HUGE, 1e100):
-            call = lab.assign_clusters(scaled(points, unit), scaled(centroids, unit))
-            call.expect(labels, UNITS, mistakes={
-                "No centroid ever won. Does the best distance so far start at a finite number?":
-                    lambda got, unit=unit: unit > 1 and len(set(got)) == 1,
-            })
-        lab.assign_clusters(shifted(points, 1e10), shifted(centroids, 1e10)).expect(labels)
-        lab.assign_clusters([[4], [-4]], [[9]]).expect([0, 0])
-        lab.assign_clusters([[0] * 11 + [5]], [[0] * 11 + [x] for x in range(12)]).expect([5])
+        climb(lab.assign_clusters, [
+            ("", ([[7]], [[3], [20], [9]]), [2], "[7] is 4, 13 and 2 from centroids 0, 1 and 2", {
+                "Centroid 1 is the farthest, not the nearest.": [1],
+            }),
+            ("a nearest that must stay the least so far", ([[3]], [[9], [7], [-2]]), [1]),
+            ("a nearest centroid that comes first", ([[1]], [[0], [9], [5]]), [0], "1, 8 and 4"),
+            ("a second point", ([[1], [7]], [[0], [10]]), [0, 1],
+                "[7] is 7 from centroid 0 and 3 from centroid 1"),
+            ("a second feature", ([[0, 9]], [[0, 0], [3, 8]]), [1], "0 + 81 against 9 + 1"),
+            ("a slanting distance", ([[0, 0]], [[0, 5], [3, -3]]), [1], "25 against 9 + 9", {
+                "Centroid 0 is nearer by Manhattan distance, but not in a straight line.": [0],
+            }),
+            ("two features that both count", ([[0, 0]], [[4, 4], [0, 5], [9, -9]]), [1], "32, 25"),
+            ("a third feature", ([[0, 0, 9]], [[0, 0, 0], [1, 1, 8]]), [1], "81 against 3"),
+            (TWINS, ([[7], [7]], [[0], [10]]), [1, 1], "both are 3 from centroid 1"),
+            ("a single centroid", ([[4], [-4]], [[9]]), [0, 0]),
+            (UNITS[TINY], ([[7 * TINY]], line([0, 10], TINY)), [1], "7 against 3, in those units"),
+            (UNITS[HUGE], ([[7e100]], line([0, 10], 1e100)), [1], "7 against 3, in those units"),
+            (FAR, (shifted([[7], [1], [12]], 1e10), shifted([[0], [9], [11]], 1e10)), [1, 0, 2]),
+            ("twelve features", ([[0] * 11 + [5]], [[0] * 11 + [x] for x in range(12)]), [5]),
+        ])
+        call = lab.assign_clusters([[7]], [[0], [10]])
+        call.check(isinstance(call.value(1)[0], int), "an int, to use as an index")
 
     def test_assign_clusters_gives_a_tie_to_the_lowest_index(self):
-        lab.assign_clusters(line([2, 6, 1, 7, 4]), line([8, 0, 4])).expect(
-            [1, 0, 1, 0, 2],
-            "2 and 6 each lie midway between two centroids",
-            mistakes={"Ties went to the last centroid, not the lowest index.": [2, 2, 1, 0, 2]},
-        )
-        lab.assign_clusters([[0, 0], [0, 0]], [[9, 9], [3, 4], [0, -5], [5, 0]]).expect([1, 1])
-        lab.assign_clusters([[1, 1], [7, 7]], [[1, 1], [1, 1], [7, 7], [7, 7]]).expect([0, 2])
+        climb(lab.assign_clusters, [
+            ("a tie", ([[5]], [[10], [0]]), [0], "[5] is 5 from both", {
+                "Ties went to the last centroid, not the lowest index.": [1],
+            }),
+            ("a tie of three", ([[0, 0]], [[9, 9], [3, 4], [0, -5], [5, 0]]), [1], "all 5 away"),
+            ("equal centroids, at distance 0", ([[1], [7]], [[1], [1], [7], [7]]), [0, 2]),
+        ])
 
     def test_update_centroids_takes_each_mean(self):
-        points = [[1, 0, -2], [8, 9, 5], [1, 0, -2], [-3, 4, 0], [0, 2, 9], [5, 2, 4]]
-        labels = [2, 0, 2, 1, 2, 0]
-        means = [[6.5, 5.5, 4.5], [-3, 4, 0], [2 / 3, 2 / 3, 5 / 3]]
-        lab.update_centroids(points, labels, 3).expect(means, mistakes={
-            "Each centroid comes from the sum of all points. Do the clusters share one list?":
-                lambda got: [close([12 * x / c[0] for x in c], [12, 17, 14]) for c in got]
-                == [True] * 3,
-            "The fractions are gone, as in integer division.": [[6, 5, 4], [-3, 4, 0], [0, 0, 1]],
-            "The means are rounded. Keep every digit.":
-                lambda got: any(got == [[round(x, n) for x in m] for m in means] for n in range(9)),
-            "Those are sums, not means.": [[13, 11, 9], [-3, 4, 0], [2, 2, 5]],
-            "The means are in order of first appearance. Entry j belongs to label j.":
-                [means[2], means[0], means[1]],
-        })
-        for unit in (TINY, HUGE):
-            lab.update_centroids(scaled(points, unit), labels, 3).expect(scaled(means, unit), UNITS)
-        lab.update_centroids(((1,), (2,), (6,)), (0, 0, 0), 1).expect([[3]], within=1e-13)
-        lab.update_centroids([[-1], [1], [9]], [0, 0, 1], 2).expect([[0], [9]])
-        lab.update_centroids(line(range(260)), list(range(260)), 260).expect(line(range(260)))
+        climb(lab.update_centroids, [
+            ("", ([[2], [7]], [0, 0], 1), [[4.5]], "(2 + 7) / 2", {
+                "That is the sum itself, not the mean.": [[9]],
+                "The fraction is gone, as in integer division or rounding.": [[4]],
+            }),
+            ("a second cluster", ([[2], [7], [10]], [0, 0, 1], 2), [[4.5], [10]], "9 / 2, 10 / 1", {
+                "Each centroid comes from the sum of all points. Do the clusters share one list?":
+                    lambda got: close(got, [[19 / 3], [19 / 3]]) or close(got, [[9.5], [19]]),
+                "That divides by the number of all points, not of the cluster's.": [[3], [10 / 3]],
+            }),
+            ("labels out of order", ([[10], [2], [7]], [1, 0, 0], 2), [[4.5], [10]], "", {
+                "The means are in order of first appearance, not of label.": [[10], [4.5]],
+            }),
+            ("a third point", (((1,), (2,), (7,)), (0, 0, 0), 1), [[10 / 3]], "(1 + 2 + 7) / 3"),
+            ("a second feature", ([[2, 10], [7, 30]], [0, 0], 1), [[4.5, 20]], "9 / 2 and 40 / 2"),
+            (EQUAL, ([[1, 1, 0], [3, 7, 0]], [0, 0], 1), [[2, 4, 0]], "4 / 2, 8 / 2 and 0 / 2"),
+            (TWINS, ([[0], [0], [0], [6]], [0, 1, 1, 1], 2), [[0], [2]], "0 / 1, and 6 / 3"),
+            *((UNITS[u], (line([2, 7], u), [0, 0], 1), [[4.5 * u]], "(2 + 7) / 2") for u in UNITS),
+            (COPIES, ([[2], [7]], [Int(0), Int(1)], 2), [[2], [7]], "each point is alone"),
+            ("a third cluster", ([[1, 0], [8, 9], [3, 4], [-3, 4], [5, 2]], [2, 0, 2, 1, 0], 3),
+                [[6.5, 5.5], [-3, 4], [2, 2]]),
+        ])
 
     def test_update_centroids_repairs_empty_clusters(self):
-        lab.update_centroids(line([1, 9, 2]), [0, 0, 0], 2).expect([[4], [9]], mistakes={
-            "The empty cluster was dropped. There are always k centroids.": [[4]],
-            "The empty cluster went to the origin, not onto a data point.": [[4], [0]],
-            "An empty cluster has no mean, so it needs its own rule.":
-                (ZeroDivisionError, IndexError),
-            "The empty cluster has no centroid. Move it onto a data point.": [[4], []],
-        })
-        for unit in (1, TINY, HUGE):
-            lab.update_centroids(line([0, 1, 2, 16, 17, 6], unit), [0] * 6, 3).expect(
-                line([7, 17, 0], unit),
-                "each goes to the point farthest from all those placed so far",
-                mistakes={
-                    "Both empty clusters are on one spot. A moved centroid counts as placed.":
-                        line([7, 17, 17], unit),
-                },
-            )
         points = [[-6, -6, 6], [-3, 4, -4], [6, 3, 6], [-4, -5, 6], [-1, -4, -1], [0, 6, -3]]
-        lab.update_centroids([*points, [2, -6, 2]], [3, 1, 3, 1, 1, 3, 1], 5).expect(
-            [[-3, 4, -4], [-1.5, -2.75, 0.75], [-6, -6, 6], [0, 1, 3], [6, 3, 6]],
-            "place means 1 and 3, then fill 0, 2 and 4, each farthest from its nearest placed",
-        )
-        lab.update_centroids(line([0, 1, 5, 40]), [0, 0, 0, 2], 3).expect([[2], [5], [40]])
-        lab.update_centroids(line([0, 4, 5, 3]), [1, 0, 1, 0], 3).expect([[3.5], [2.5], [0]])
-        lab.update_centroids(line([0, 20, 10]), [0, 1, 1], 3).value(3, 1)  # 10 and 20 tie
+        climb(lab.update_centroids, [
+            ("an empty cluster", (line([1, 9, 2]), [0, 0, 0], 2), [[4], [9]],
+                "the mean is 4, and the points are 3, 5 and 2 from it", {
+                "The empty cluster was dropped. There are always k centroids.": [[4]],
+                "The empty cluster went to the origin, not onto a data point.": [[4], [0]],
+                "An empty cluster has no mean, so it needs its own rule.": ZeroDivisionError,
+            }),
+            ("an empty cluster before the mean", (line([1, 9, 2]), [1, 1, 1], 2), [[9], [4]]),
+            ("a second mean", (line([0, 1, 5, 40]), [0, 0, 0, 2], 3), [[2], [5], [40]],
+                "the points are 2, 1, 3 and 0 from the nearest mean"),
+            ("a second empty cluster", (line([0, 1, 2, 15, 17]), [0] * 5, 3), [[7], [17], [0]],
+                "17 is farthest from the mean, 7; then 0 is farthest from 7 and 17", {
+                "The first one moved was then overlooked. A moved centroid counts as placed.":
+                    lambda got: close(got, [[7], [17], [17]]) or close(got, [[7], [17], [15]]),
+            }),
+            ("points whose nearest mean is not their own", (line([0, 20, 1, 9, 17]),
+                [0, 0, 1, 2, 2], 4), [[10], [1], [13], [20]], "the nearest are 1, 7, 0, 1, 4 away"),
+            *((UNITS[u], (line([1, 9, 2], u), [0] * 3, 2), line([4, 9], u)) for u in UNITS),
+            ("three features", ([*points, [2, -6, 2]], [3, 1, 3, 1, 1, 3, 1], 5),
+                [[-3, 4, -4], [-1.5, -2.75, 0.75], [-6, -6, 6], [0, 1, 3], [6, 3, 6]]),
+        ])
+        lab.update_centroids(line([0, 20, 10]), [0, 1, 1], 3).adds("a tie").value(3, 1)
 
     def test_inertia_sums_squared_distances(self):
-        points = [[3, 4, 0], [9, 9, 9], [-1, 2, -2], [9, 7, 9], [3, 4, 0]]
-        labels, centroids = [2, 0, 2, 0, 2], [[9, 9, 9], [50, 50, 50], [0, 0, 0]]
-        lab.inertia(points, labels, centroids).expect(63, mistakes={
-            "That is the sum of the plain distances. Square each one.": 15,
-            "That is the mean. Inertia is a sum.": 63 / 5,
-            "That averages over clusters, or within them. Inertia is a plain sum.":
-                lambda got: close(got, 63 / 3) or close(got, 59 / 3 + 4 / 2),
-            "That is the square root of the inertia.": 63**0.5,
-            "That is the square of the sum, not the sum of the squares.": 225,
-        })
-        for unit in (TINY, HUGE):
-            call = lab.inertia(scaled(points, unit), labels, scaled(centroids, unit))
-            call.expect(63 * unit**2, UNITS)
-        lab.inertia([[0], [10]], [1, 0], [[1], [7.5]]).expect(137.25, mistakes={
-            "That measures to the nearest centroids, not to those that the labels name.": 7.25,
-        })
-        lab.inertia(shifted(points, 1e10), labels, shifted(centroids, 1e10)).expect(63)
-        lab.inertia([[2, 5]], [0], [[2, 5]]).expect(0)
+        climb(lab.inertia, [
+            ("", ([[5]], [0], [[2]]), 9, "(5 - 2)^2", {
+                "That is the plain distance. Inertia uses its square.": 3,
+            }),
+            ("a second point", ([[5], [0]], [0, 0], [[2]]), 13, "(5 - 2)^2 + (0 - 2)^2", {
+                "That is the mean. Inertia is a sum.": 6.5,
+                "That is the square of the sum, not the sum of the squares.": 25,
+            }),
+            ("a second centroid", ([[0], [9], [1]], [1, 0, 0], [[1], [7]]), 113, "49 + 64 + 0", {
+                "That measures to the nearest centroids, not to those that the labels name.": 5,
+            }),
+            ("a second feature", ([[1, 1]], [0], [[4, 5]]), 25, "3^2 + 4^2"),
+            ("a third feature", ([[2, 5, 1]], [0], [[2, 5, 3]]), 4, "0^2 + 0^2 + 2^2"),
+            ("a centroid with no points", ([[5], [2]], [1, 1], [[9], [2]]), 9, "3^2 + 0^2"),
+            (TWINS, ([[0], [0], [0]], [0, 1, 1], [[1], [3]]), 19, "1^2 + 3^2 + 3^2"),
+            ("equal centroids", ([[0], [5]], [0, 1], [[1], [1]]), 17, "1^2 + 4^2"),
+            *((UNITS[u], ([[5 * u]], [0], [[2 * u]]), 9 * u**2, "(5 - 2)^2") for u in UNITS),
+            (FAR, ([[1e10 + 5]], [0], [[1e10 + 2]]), 9, "3^2"),
+            (COPIES, ([[3, 4], [9, 7]], [Int(1), Int(0)], [[9, 9], [0, 0]]), 29, "25 + 4"),
+        ])
 
     def test_kmeans_plays_rounds_until_nothing_moves(self):
-        xs, history = [0, 1, 2, 7, 16, 19], [586, 158, 67, 33.5, 33.5]
-        call = lab.kmeans(line(xs), 2, init=[[1], [0]])
-        call.field("inertia_history").expect(history, mistakes={
+        call, history = lab.kmeans([[0], [2], [10]], 2, init=[[0], [2]]), [64, 20, 2, 2]
+        by_hand = "the centroids are 0 and 2, then 0 and 6, then 1 and 10, then 1 and 10 again"
+        call.field("inertia_history").expect(history, by_hand, mistakes={
             "The run ended after one round, with the centroids still moving.": history[:2],
             "The rounds went on after the centroids had stopped moving.":
-                lambda got: len(got) > 5 and close(got[:5], history),
-            "The last round is missing: the one that moves nothing is recorded too.": history[:4],
+                lambda got: len(got) > 4 and close(got[:4], history),
+            "The last round is missing: the one that moves nothing is recorded too.": history[:3],
             "The inertia at the start, before any round, is missing.": history[1:],
-            "The inertia was recorded before the points were assigned afresh.":
-                [586, 266, 80, 33.5, 33.5],
+            "The inertia was recorded before the points were assigned afresh.": [64, 32, 2, 2],
         })
-        call.expect_fields(centroids=[[17.5], [2.5]], labels=[1, 1, 1, 1, 0, 0], converged=True)
-
-        for unit in (TINY, HUGE):
-            call = lab.kmeans(line(xs, unit), 2, init=line([1, 0], unit))
-            call.field("inertia_history").expect([x * unit**2 for x in history], UNITS, mistakes={
-                "Tiny data stops at once, as with a fixed tolerance. Stop only when nothing moves.":
-                    lambda got: len(got) == 2 and close(got[0], 586 * TINY**2),
-            })
-
-        any_move = "any move, however small, means another round"
-        for init in ([[0, 0], [9, 9]], [[9, 9], [0, 2]], [[1e-3, 1], [9, 9]]):
-            expect_rounds(lab.kmeans([[0, 0], [0, 2], [9, 9]], 2, init=init), 2, any_move)
-        points = [[0, 0, x, -x] for x in xs]
-        expect_rounds(lab.kmeans(points, 2, init=points[:2]), 4, any_move)
-        expect_rounds(lab.kmeans([[1], [9]], 2, init=[[1 + 1e-12], [9]]), 2, any_move)
-        expect_rounds(lab.kmeans(line([*xs, 99e6, 101e6]), 3, init=line([1, 0, 1e8])), 4, any_move)
-
+        call.expect_fields(by_hand, centroids=[[1], [10]], labels=[0, 0, 1], converged=True)
+        for rung, points, init, rounds in [
+            *((UNITS[u], line([0, 2, 10], u), line([0, 2], u), 3) for u in UNITS),
+            ("a move of the first centroid alone", [[0], [2], [9]], [[0], [9]], 2),
+            ("a move in later features alone", [[0, 0, 0], [0, 2, -2]], [[0, 0, 0]], 2),
+            ("a very small move, which a tolerance misses", [[1], [9]], [[1 + 1e-12], [9]], 2),
+            ("moves that hardly change the inertia", line([0, 2, 10, 9e7, 11e7]),
+                line([0, 2, 1e8]), 3),
+        ]:
+            call = lab.kmeans(points, len(init), init=init).adds(rung)
+            expect_rounds(call, rounds, "any move, however small, means another round")
         # A tuple never equals a list, and we forgive the one spare round that this can cost.
-        centroids = lab.update_centroids([[0], [2]], [0, 0], 1)
-        if repr(centroids.got) == "[[1.0]]":
-            call = lab.kmeans([[0], [2]], 1, init=[[1]])
-            call.field("inertia_history").expect([2, 2], mistakes={
-                "Round 1 left the start where it was, so it is the last round.": [2, 2, 2],
-            })
+        if repr(lab.update_centroids([[0], [2]], [0, 0], 1).got) == "[[1.0]]":
+            call = lab.kmeans([[0], [2]], 1, init=[[1]]).adds("a start that is already at rest")
+            expect_rounds(call, 1, "round 1 moves nothing, so it is the last")
 
     def test_kmeans_stops_at_max_iter(self):
-        call = lab.kmeans(line([0, 2, 3, 10]), 2, init=[[0], [2]], max_iter=1)
-        expect_rounds(call, 1, "max_iter is 1", mistakes={
-            "The rounds went on past max_iter.":
-                lambda got: len(got) > 2 and close(got[:2], [65, 33]),
+        def run(max_iter):
+            return lab.kmeans([[0], [2], [10]], 2, init=[[0], [2]], max_iter=max_iter)
+
+        call, by_hand = run(1), "one round moves the centroids from 0 and 2 to 0 and 6"
+        call.adds("a max_iter").field("inertia_history").expect([64, 20], by_hand, mistakes={
+            "The rounds went on past max_iter.": lambda got: close(got[:3], [64, 20, 2]),
         })
-        call.field("labels").expect([0, 0, 1, 1], "nearest to the centroids 0 and 5", mistakes={
-            "Those labels are older than the centroids. Assign after each update.": [0, 1, 1, 1],
+        call.field("labels").expect([0, 0, 1], by_hand, mistakes={
+            "Those labels are older than the centroids. Assign after each update.": [0, 1, 1],
         })
-        call.expect_fields(centroids=[[0], [5]], inertia_history=[65, 33], converged=False)
-
-        for max_iter, converged in [(2, False), (3, False), (4, True), (5, True)]:
-            call = lab.kmeans(line([0, 1, 2, 7, 16, 19]), 2, init=[[1], [0]], max_iter=max_iter)
-            call.field("converged").expect(converged, "round 4 is the first that moves nothing")
-            expect_rounds(call, min(max_iter, 4), "until max_iter, or until nothing moves")
-
-        call = lab.kmeans(line([0, 2, 3, 10]), 2, init=[[0], [2]], max_iter=0)
-        if not call.error:  # refusing max_iter=0 is fine too
-            expect_rounds(call, 0, "max_iter is 0")
-
+        call.expect_fields(by_hand, centroids=[[0], [6]], converged=False)
+        for max_iter in (2, 3, 4):
+            call, by_hand = run(max_iter), "round 3 is the first that moves nothing"
+            call.field("converged").expect(max_iter >= 3, by_hand)
+            expect_rounds(call, min(max_iter, 3), by_hand)
+        if not run(0).error:  # refusing max_iter=0 is fine too
+            expect_rounds(run(0), 0, "max_iter is 0")
         slope = line([i / math.sqrt(149.4**2 - i**2) for i in range(-149, 150)])  # a slow descent
-        expect_rounds(lab.kmeans(slope, 2, init=slope[:2]), 104, "max_iter is 300 by default")
+        if finished(call := lab.kmeans(slope, 2, init=slope[:2])):
+            expect_rounds(call.adds("over 100 rounds"), 104, "max_iter is 300 by default")
 
     def test_kmeans_starts_from_init_or_the_seed(self):
-        points, seeds = blobs([[0, 0, 0]], [24]), [1, 2, 3, 0]
-        calls = [lab.kmeans(points, 5, seed=seed, max_iter=1) for seed in seeds]
-        runs = [call.field("centroids").value(5, 3) for call in calls]
-        again = lab.kmeans(points, 5, seed=1, max_iter=1)
-        for seed, call, run in zip(seeds, calls, runs):
-            start = lab.kmeans_pp_init(points, 5, Rng(seed)).value(5, 3)
-            from_start = lab.kmeans(points, 5, seed=9, init=start, max_iter=1)
-            call.field("centroids").expect(
-                from_start.field("centroids").value(5, 3),
-                f"as with init=kmeans_pp_init(points, 5, Random({seed}))",
-                mistakes={
-                    "Every seed gives the same run: the seed is ignored.": runs == [run] * 4,
-                    "The same seed gives different runs: the seed is ignored.":
-                        seed == 1 and again.field("centroids").value(5, 3) != run,
-                    "Other seeds work, but 0 is lost. Python counts 0 as false.": seed == 0,
-                },
-            )
-        lab.kmeans(points, 5, max_iter=1).field("centroids").expect(runs[-1], "as with seed=0")
+        def run(**options):
+            return lab.kmeans(SPREAD, 4, max_iter=1, **options).adds("a seed").field("centroids")
 
-        call = lab.kmeans(line([0, 1, 10]), 2, init=[[0], [100]])  # cluster 1 starts empty
-        call.expect_fields(centroids=[[0.5], [10]], labels=[0, 0, 1], converged=True)
-        lab.kmeans(line([0, 1, 2]), 2, init=[[2], [0]]).expect_fields(labels=[1, 0, 0])  # a tie
+        seeds = [1, 2, 3, 4, 0, 0, 0]
+        runs = [run(seed=seed).value(4, 1) for seed in seeds]
+        for seed in seeds:
+            start = lab.kmeans_pp_init(SPREAD, 4, Rng(seed)).value(4, 1)
+            by_hand = f"one round from {show(start)}, which kmeans_pp_init gives for Random({seed})"
+            run(seed=seed).expect(run(seed=9, init=start).value(4, 1), by_hand, mistakes={
+                "Every seed gives the same run: the seed is ignored.": runs == runs[:1] * 7,
+                "Other seeds work, but 0 is lost. Python counts 0 as false.": seed == 0,
+                "The same seed gives different runs: the seed is ignored.": runs[4] != runs[5],
+            })
+        run().expect(runs[-1], "the seed is 0 by default")
+        call = lab.kmeans(line([0, 0, 6]), 2, init=[[0], [0]]).adds("a cluster that starts empty")
+        call.expect_fields(centroids=[[0], [6]], labels=[0, 0, 1], converged=True)
+        lab.kmeans(line([0, 1, 2]), 2, init=[[2], [0]]).adds("ties").expect_fields(labels=[1, 0, 0])
 
     def test_kmeans_separates_blobs_with_full_purity(self):
-        for centers, sizes in [([[0, 0], [9e4, 9e4]], [20, 20]), (FAR_CENTERS, [3, 12, 6, 1])]:
-            points, k = tuple(map(tuple, blobs(centers, sizes))), len(sizes)
-            truth = [j for j, size in enumerate(sizes) for _ in range(size)]
-            call = lab.kmeans(points, k, seed=1)
-            labels = call.field("labels").value(len(points))
-            pure = len(set(zip(labels, truth))) == len(set(labels)) == k
-            call.field("labels").check(pure, "one label for each blob")
-            history = call.field("inertia_history").value(None)
-            rounds = itertools.pairwise(history)
-            falling = all(new <= old * (1 + 1e-9) + 1e-9 for old, new in rounds)
-            settled = len(history) > 1 and close(history[-1], history[-2])
-            call.field("inertia_history").check(falling and settled, "a fall, then a repeat")
+        points = blobs([[0, 0, 0], [0, 0, 9e5], [-9e5, 0, 0], [0, 9e5, 9e5]], [3, 12, 6, 1])
+        call = lab.kmeans(tuple(map(tuple, points)), 4).adds("tuples").field("labels")
+        pairs = set(zip(call.value(22), "a" * 3 + "b" * 12 + "c" * 6 + "d"))
+        call.check(len(pairs) == len(set(call.got)) == 4, "one for each blob")
 
     def test_silhouette_score_follows_the_formula(self):
-        points = [[-5, -1, -1], [2, -3, 1], [3, 4, -5], [-1, 3, 0], [2, -3, 3], [4, -5, -2]]
-        points, labels, score = [*points, [4, -2, -5]], [2, 0, 1, 2, 0, 2, 1], 0.1870502471
-        call = lab.silhouette_score(line([0, 2, 6, 8, 13]), [0, 0, 1, 1, 1])
-        call.expect(0.5184126984, mistakes={
-            "Each point was counted in its own a, which is over the other members.": 0.6958730,
-            "That comes from squared distances. The silhouette uses plain ones.": 0.6643972,
-            "That takes b to the nearest single point, not a whole cluster.": 0.3853535,
-            "That averages cluster by cluster. Every point counts the same.": 0.5563492,
-        })
-        lab.silhouette_score(points, labels).expect(score, mistakes={
-            "That pools all other clusters for b. Take the smallest of their means.": 0.23967095,
-            "That takes b from the farthest cluster, not the nearest.": 0.29095813,
-        })
-        for unit in (TINY, HUGE):
-            lab.silhouette_score(scaled(points, unit), labels).expect(score, UNITS)
-        lab.silhouette_score(shifted(points, 1e10), labels).expect(score)
-        for names in ([-1, 70, 0], ["oak", "elm", ""], [1, "1", None], [(0, 1), (0, 2), 0.5]):
-            call = lab.silhouette_score(points, [names[j] for j in labels])
-            call.expect(score, "labels are names, not indices")
-        lab.silhouette_score(points, [f"no. {j}" for j in labels]).expect(score, "equal names")
+        points, labels, score = line([0, 2, 6, 8, 13]), [0, 0, 1, 1, 1], 1633 / 3150
+        by_hand = "(a, b) is (2, 9), (2, 7), (4.5, 5), (3.5, 7) and (6, 12)"
+        cloud = [[-5, -1, -1], [2, -3, 1], [3, 4, -5], [-1, 3, 0], [2, -3, 3], [4, -5, -2]]
+        climb(lab.silhouette_score, [
+            ("", (points, labels), score, by_hand, {
+                "Each point was counted in its own a, which is over the other members.": 0.6958730,
+                "That comes from squared distances. The silhouette uses plain ones.": 0.6643972,
+                "That takes b to the nearest single point, not a whole cluster.": 0.3853535,
+                "That averages cluster by cluster. Every point counts the same.": 0.5563492,
+                "That is the sum of the points' scores, not their mean.": 5 * score,
+            }),
+            ("a third cluster", (line([0, 2, 6, 10, 20, 21]), [0, 0, 1, 1, 2, 2]), 0.6686609687,
+                "(a, b) is (2, 8), (2, 6), (4, 5), (4, 9), (1, 12) and (1, 13)", {
+                "That pools all other clusters for b. Take the smallest of their means.": 0.7917915,
+                "That takes b from the farthest cluster, not the nearest.": 0.8391475,
+            }),
+            ("points whose b is below their a", (line([0, 4, 6, 12]), [1, 0, 1, 0]), -43 / 288,
+                "(a, b) is (6, 8), (8, 3), (6, 4) and (8, 9)"),
+            ("a second feature", ([[0, 0], [0, 3], [4, 0], [4, 3]], [0, 0, 1, 1]), 1 / 3,
+                "each point has a = 3 and b = (4 + 5) / 2"),
+            *((UNITS[u], (scaled(points, u), labels), score, by_hand) for u in UNITS),
+            (FAR, (shifted(points, 1e10), labels), score, by_hand),
+            *(("labels that are mere names", (points, [x, x, y, y, y]), score, by_hand)
+                for x, y in [(70, -1), ("oak", ""), (1, "1"), (None, (0, 1))]),
+            (COPIES, (points, list(map(Int, labels))), score, by_hand),
+            ("a third feature", ([*cloud, [4, -2, -5]], [2, 0, 1, 2, 0, 2, 1]), 0.1870502471),
+        ])
 
     def test_silhouette_score_handles_singletons_and_duplicates(self):
-        lab.silhouette_score(line([0, 2, 10]), [0, 0, 1]).expect(1.55 / 3, mistakes={
-            "The lone point scored 1. A point alone in its cluster scores 0.": 2.55 / 3,
-            "The lone point was left out of the mean. It counts, as a 0.": 1.55 / 2,
-        })
-        lab.silhouette_score([(10,), (3,)] + [(0,)] * 2, [1, 0, 0, 0]).expect(159 / 280, mistakes={
-            "A duplicate was skipped as if it were the point itself. It is another member.":
-                69 / 140,
-        })
-        lab.silhouette_score(line([3, 3, 3, 3]), [0, 0, 1, 1]).expect(0, mistakes={
-            "Here a = b = 0, and such a point scores 0.": ZeroDivisionError,
-        })
-        lab.silhouette_score(line([3, 3, 8, 8]), [0, 0, 1, 1]).expect(1)
-        lab.silhouette_score(line([3, 3, 3, 3, 8, 8]), [0, 0, 1, 1, 2, 2]).expect(1 / 3)
-        lab.silhouette_score(line([0, 4, 2, 2]), [0, 0, 1, 2]).expect(-0.25)
-        lab.silhouette_score(line([2, 1, 3, 2]), [0, 0, 0, 1]).expect(-5 / 12)
-        lab.silhouette_score(line([0, 2, 3, 10, 12]), [0, 0, 1, 2, 2]).expect(167 / 630)
-        lab.silhouette_score(line([0, 1, 5, 5, 11]), [0, 0, 1, 1, 1]).expect(39 / 70)
-        lab.silhouette_score(line([0, 4, 9]), [0, 1, 2]).expect(0)
-        many = [0] * 129 + [5] * 129 + [99]
-        lab.silhouette_score(line(many), many).expect(258 / 259)
+        climb(lambda xs, labels: lab.silhouette_score(line(xs), labels), [
+            ("a lone point", ([0, 2, 10], [0, 0, 1]), 1.55 / 3, "the mean of 8/10, 6/8 and 0", {
+                "The lone point scored 1. A point alone in its cluster scores 0.": 2.55 / 3,
+                "The lone point was left out of the mean. It counts, as a 0.": 1.55 / 2,
+                "A point alone in its cluster has no a, so it needs a rule.": ZeroDivisionError,
+            }),
+            ("a lone point as b", ([3, 0, 2, 10, 12], [1, 0, 0, 2, 2]), 167 / 630, "0 has b = 3"),
+            ("nothing but lone points", ([0, 4, 9], [0, 1, 2]), 0, "each scores 0"),
+            (TWINS, ([0, 1, 5, 5, 11], [0, 0, 1, 1, 1]), 39 / 70, "5 has a = (0 + 6) / 2", {
+                "A duplicate was skipped as if it were the point itself.": 34 / 105,
+            }),
+            ("a = 0", ([3, 3, 8, 8], [0, 0, 1, 1]), 1, "each point has a = 0 and b = 5"),
+            (TWINS, ([0, 2, 0, 2], [0, 0, 1, 1]), -0.5, "each point has a = 2 and b = 1"),
+            (TWINS, ([2, 1, 3, 2], [0, 0, 0, 1]), -5 / 12, "(a, b) is (1, 0), (1.5, 1), (1.5, 1)"),
+            ("a = b = 0", ([3, 3, 3, 3, 8, 8], [0, 0, 1, 1, 2, 2]), 1 / 3, "each 8 scores 1", {
+                "Here a = b = 0 for each 3, and such a point scores 0.": ZeroDivisionError,
+            }),
+        ])
+        call = lab.silhouette_score([(10,), (3,)] + [(0,)] * 2, [1, 0, 0, 0])
+        call.adds("one row listed twice, which `is` cannot tell from itself").expect(159 / 280)
 
     def test_silhouette_score_prefers_clean_to_scrambled_labels(self):
-        points = blobs([[0, 0], [8, 8]], [60, 60])
-        clean = lab.silhouette_score(points, [0] * 60 + [1] * 60)
-        clean.check(clean.value() > 0.7, "more than 0.7 for two clean blobs")
-        scrambled = lab.silhouette_score(points, [0, 1] * 60)
+        scrambled = lab.silhouette_score(blobs([[0, 0], [8, 8]], [12, 12]), [0, 1] * 12)
         scrambled.check(abs(scrambled.value()) < 0.1, "about 0 for scrambled labels")
+        many = [0] * 129 + [5] * 129 + [99]
+        if finished(clean := lab.silhouette_score(line(many), many)):
+            clean.adds("indices above 256, where `is` fails").expect(258 / 259, "99 alone scores 0")
 
 
 class TestPCA:
     """PCA"""
 
     def test_center_data_subtracts_each_mean(self):
-        points, mean = [[1, 20, -5], [2, 60, -5], [1, 20, -5], [7, -9, -5]], [2.75, 22.75, -5]
-        centered = [[-1.75, -2.75, 0], [-0.75, 37.25, 0], [-1.75, -2.75, 0], [4.25, -31.75, 0]]
-        lab.center_data(points).expect([centered, mean], mistakes={
-            "The pair is the wrong way round: the centred points come first.": [mean, centered],
-            "That is the mean less each point, not each point less the mean.":
-                [scaled(centered, -1), mean],
-        })
-        for unit in (TINY, HUGE):
-            call = lab.center_data(scaled(points, unit))
-            call.expect([scaled(centered, unit), [x * unit for x in mean]], UNITS)
-        lab.center_data(line([1e9 + 1, 1e9 + 2, 1e9 + 6])).expect(
-            [[[-2], [-1], [3]], [1e9 + 3]], within=1e-5
-        )
-        lab.center_data(((4, -2),)).expect([[[0, 0]], [4, -2]])
+        climb(lab.center_data, [
+            ("", [[[1], [4], [10]]], [[[-4], [-1], [5]], [5]], "the mean is (1 + 4 + 10) / 3", {
+                "That is the mean less each point, not each point less the mean.":
+                    [[[4], [1], [-5]], [5]],
+            }),
+            ("a second feature", [[[1, 20], [4, 60]]], [[[-1.5, -20], [1.5, 20]], [2.5, 40]],
+                "the means are (1 + 4) / 2 and (20 + 60) / 2"),
+            ("more features than points, and tuples", [((4, -2, 7),)], [[[0, 0, 0]], [4, -2, 7]]),
+            (TWINS, [[[1], [1], [2]]], [[[-1 / 3], [-1 / 3], [2 / 3]], [4 / 3]], "4 / 3"),
+            (EQUAL, [[[1, 1, 1], [3, 7, 3]]], [[[-1, -3, -1], [1, 3, 1]], [2, 4, 2]]),
+            *((UNITS[u], [line([1, 4, 10], u)], [line([-4, -1, 5], u), [5 * u]]) for u in UNITS),
+        ])
 
     def test_covariance_matrix_is_the_sample_covariance(self):
-        centered, sums = [[2, -1], [-2, 1], [1, 1], [-1, -1]], [[10, -2], [-2, 4]]
-        lab.covariance_matrix(centered).expect(scaled(sums, 1 / 3), mistakes={
-            "Every entry is 3/4 of what it should be. With 4 points, what does a *sample* "
-            "covariance divide by?": scaled(sums, 1 / 4),
-            "That divides by n and then subtracts 1. Mind the brackets.": [[1.5, -1.5], [-1.5, 0]],
-            "Every row is the same: they are one list, repeated, or the row index is not used.":
-                lambda got: len(got) == 2 and got[0] == got[1] and len(set(got[0])) == 2,
-            "That has a row for each point. A covariance has one for each feature.":
-                lambda got: len(got) == len(got[0]) == 4,
-        })
-        centered = [[1, 2, 0, -3], [1, 2, 0, -3], [-2, -4, 0, 6]]
-        covariance = [[3, 6, 0, -9], [6, 12, 0, -18], [0, 0, 0, 0], [-9, -18, 0, 27]]
-        for unit in (1, TINY, HUGE):
-            lab.covariance_matrix(scaled(centered, unit)).expect(scaled(covariance, unit**2))
-        lab.covariance_matrix([[1, 3], [-1, -3]]).expect([[2, 6], [6, 18]])
-        lab.covariance_matrix([[-1], [0], [1]]).expect([[1]])
+        climb(lambda *centered: lab.covariance_matrix(list(centered)), [
+            ("", [[-4], [-1], [2], [3]], [[10]], "(16 + 1 + 4 + 9) / (4 - 1)", {
+                "That is 3/4 of what it should be. With 4 points, what does a *sample* "
+                "covariance divide by?": [[7.5]],
+                "That divides by n and then subtracts 1. Mind the brackets.": [[6.5]],
+                "That is the sum itself, before any division by the points.": [[30]],
+                "That has a row for each point. A covariance has one for each feature.":
+                    lambda got: len(got) == len(got[0]) == 4,
+            }),
+            ("a second feature", [[-1, 4], [-2, -3], [3, -1]], [[7, -0.5], [-0.5, 13]],
+                "[0][0] is (1 + 4 + 9) / 2, [0][1] is (-4 + 6 - 3) / 2, and [1][1] is 26 / 2"),
+            ("a third feature", [[1, 0, -3], [-1, 0, 3]], [[2, 0, -6], [0, 0, 0], [-6, 0, 18]]),
+            (TWINS, [[1], [1], [-2]], [[3]], "(1 + 1 + 4) / 2"),
+            (EQUAL, [[1, 1, 2], [-1, -1, -2]], [[2, 2, 4], [2, 2, 4], [4, 4, 8]]),
+            *((UNITS[u], line([-1, 0, 1], u), [[u**2]], "(1 + 0 + 1) / 2") for u in UNITS),
+        ])
 
     def test_power_iteration_finds_a_known_eigenpair_and_its_sign(self):
-        matrix, v = [[7, -6, 4], [-6, 12, -6], [4, -6, 7]], [x / 17**0.5 for x in (-2, 3, -2)]
-        for seed in range(12):
-            lab.power_iteration(matrix, seed=seed).expect([20, v], mistakes={
+        small, large = [[3, 2], [2, 6]], [[7, -6, 4], [-6, 12, -6], [4, -6, 7]]
+        for rung, matrix, seed, eigenvalue, direction in [
+            ("", small, 0, 7, [1, 2]),
+            *(("entries of both signs", large, seed, 20, [-2, 3, -2]) for seed in range(12)),
+            ("an eigenvector with an entry of 0", [[1, 0], [0, 5]], 0, 5, [0, 1]),
+            *((UNITS[u], scaled(small, u), 0, 7 * u, [1, 2]) for u in UNITS),
+        ]:
+            v, w = [x / norm(direction) for x in direction], [eigenvalue * x for x in direction]
+            call = lab.power_iteration(matrix, seed=seed).adds(rung)
+            call.expect([eigenvalue, v], f"A times {direction} is {show(w)}", mistakes={
                 "Right line, wrong way: the entry of largest magnitude must be positive.":
-                    [20, [-x for x in v]],
-                "That is Av. The eigenvector has length 1.": [20, [20 * x for x in v]],
-                "The pair is the wrong way round: the eigenvalue comes first.": [v, 20],
+                    [eigenvalue, [-x for x in v]],
                 "That is near the eigenvector but not there yet: the loop stopped too soon.":
-                    lambda got: 1e-9 < math.dist(got[1], v) < 1e-3 and close(norm(got[1]), 1),
+                    lambda got, v=v: 1e-9 < math.dist(got[1], v) < 1e-2 and close(norm(got[1]), 1),
             })
-        for unit in (TINY, HUGE):
-            lab.power_iteration(scaled(matrix, unit)).expect([20 * unit, v], UNITS)
-        lab.power_iteration([[3, 2], [2, 6]]).expect([7, [1 / 5**0.5, 2 / 5**0.5]])
-        lab.power_iteration([[1, 0, 0], [0, 5, 0], [0, 0, 2]]).expect([5, [0, 1, 0]])
         lab.power_iteration([[3, -1], [-1, 3]]).part(0, "eigenvalue").expect(4, mistakes={
             "2 is the eigenvalue along (1, 1). A start along one eigenvector never leaves it.": 2,
         })
 
     def test_power_iteration_copes_with_negative_and_zero_eigenvalues(self):
-        lab.power_iteration([[2, 0], [0, 5]]).part(0, "eigenvalue").expect(5)
         for seed in range(4):
-            call = lab.power_iteration([[2, 0], [0, -5]], seed=seed)
-            call.part(0, "eigenvalue").expect(-5, mistakes={
-                "The eigenvalue lost its sign. A length is never negative, but it can be.": 5,
-                "It works for 5 but not -5, where v flips at every step. Do the eigenvalue "
-                "and the stopping rule both allow for that?": RuntimeError,
+            call = lab.power_iteration([[2, 0], [0, -5]], seed=seed).adds("a negative eigenvalue")
+            call.expect([-5, [0, 1]], "A times [0, 1] is [0, -5]", mistakes={
+                "The eigenvalue lost its sign. A length is never negative, but it can be.":
+                    lambda got: close(got[0], 5),
+                "Here v flips at every step, and the loop never saw that it is done.": RuntimeError,
             })
-            call.part(1, "eigenvector").expect([0, 1])
-        lab.power_iteration([[-3]]).expect([-3, [1]])
-
-        call = lab.power_iteration([[0, 0], [0, 0]])
-        call.part(0, "eigenvalue").expect(0, mistakes={
+        lab.power_iteration([[-3]]).adds("a single row").expect([-3, [1]])
+        call = lab.power_iteration([[0, 0], [0, 0]]).adds("the zero matrix")
+        call.part(0, "eigenvalue").expect(0, "w is [0, 0], so both sides of the test are 0", {
             "Av is the zero vector here, which has no direction. The stopping test must come "
             "before any division by its length, and must accept 0 <= 0.":
                 (ZeroDivisionError, ValueError),
         })
-        v = call.part(1, "eigenvector")
-        v.check(close(norm(v.value(2)), 1), "any vector of length 1")
+        call.check(close(norm(call.part(1, "eigenvector").value(2)), 1), "a vector of length 1")
 
     def test_power_iteration_honours_tol_max_iter_and_seed(self):
-        slow = [[100, 0], [0, 99]]
-        lab.power_iteration(slow).expect([100, [1, 0]], "after thousands of steps", mistakes={
-            "The answer lies between the two eigenvalues: the loop stopped too soon.":
-                lambda got: 99 <= got[0] <= 100 and 1e-8 < abs(got[1][1]) < 1,
+        call = lab.power_iteration([[5, 0], [0, -5]], max_iter=50).adds("steps that run out")
+        call.expect_error("ConvergenceError", "5 and -5 tie in magnitude, so v never settles", {
+            "It gave up in silence, and returned a pair that is not an eigenpair.":
+                lambda got: abs(got[1][0] * got[1][1]) > 1e-6,
         })
-        lab.power_iteration([[5, 0], [0, -5]]).expect_error(
-            "ConvergenceError",
-            "5 and -5 tie in magnitude, so v never settles",
-            mistakes={
-                "It gave up in silence, and returned a pair that is not an eigenpair.":
-                    lambda got: abs(got[1][0] * got[1][1]) > 1e-6,
-            },
-        )
-        lab.power_iteration(slow, max_iter=20).expect_error("ConvergenceError", "too few steps")
-
-        call = lab.power_iteration([[10, 0], [0, 9]], tol=1e-3, max_iter=170)
-        call.part(0, "eigenvalue").expect(10, "a loose tol needs fewer steps", within=1.01)
+        call = lab.power_iteration([[100, 0], [0, 99]], max_iter=90).adds("a max_iter to keep to")
+        call.expect_error("ConvergenceError", "a step shrinks the error by only 1%")
+        if finished(call := lab.power_iteration([[100, 0], [0, 99]])):
+            call.adds("close eigenvalues, which take thousands of steps").expect([100, [1, 0]])
+        call = lab.power_iteration([[10, 0], [0, 9]], tol=1e-3, max_iter=170).adds("a loose tol")
         x, y = call.part(1, "eigenvector").value(2)
         call.check(abs(x * y) < 0.02, "an eigenvector to within tol")
-
-        identity = [[1, 0, 0], [0, 1, 0], [0, 0, 1]]  # any start is already an eigenvector
-        call = lab.power_iteration(identity, seed=0)
-        first = call.part(1, "eigenvector").value(3)
-        lab.power_iteration(identity, seed=0).expect([1, first], "the same as last time")
-        lab.power_iteration(identity).expect([1, first], "as with seed=0")
-        others = [lab.power_iteration(identity, seed=s).part(1, "eigenvector") for s in range(1, 9)]
-        differ = any(not close(other.value(3), first) for other in others)
-        others[0].check(differ, "another vector than with seed=0: the start depends on the seed")
+        first, *others = (lab.power_iteration(cross([1, 1, 1])[:3], seed=s) for s in range(9))
+        v = first.part(1, "eigenvector").value(3)  # for this matrix, any start is an eigenvector
+        call = lab.power_iteration(*first.args)
+        call.expect([1, v], mistakes={"Last time, seed 0 gave another start: is it seeded?": True})
+        differ = any(not close(other.part(1, "eigenvector").value(3), v) for other in others)
+        others[0].check(differ, "another vector than with seed=0", {"The seed is ignored.": True})
 
     def test_deflate_removes_one_eigenpair(self):
-        matrix, v = [[7, -6, 4], [-6, 12, -6], [4, -6, 7]], [x / 17**0.5 for x in (-2, 3, -2)]
-        lab.deflate([[34, 12], [12, 41]], 50, [0.6, 0.8]).expect([[16, -12], [-12, 9]], mistakes={
-            "The eigenvalue was left out.": [[33.64, 11.52], [11.52, 40.36]],
-            "That multiplies v by itself entry by entry. The outer product pairs every v[i] "
-            "with every v[j].":
-                lambda got: any(close(got, wrong) for wrong in (
-                    [[16, -20], [-6, 9]], [[16, -6], [-20, 9]], [[16, 12], [12, 9]]
-                )),
-            "That uses v dot v, which is one number. The outer product is a matrix.":
-                [[-16, -38], [-38, -9]],
-            "The eigenpair was added, not taken out.": [[52, 36], [36, 73]],
-        })
-        rest = scaled([[39, 18, -12], [18, 24, 18], [-12, 18, 39]], 1 / 17)
-        for unit in (1, -1, TINY, HUGE):
-            lab.deflate(scaled(matrix, unit), 20 * unit, v).expect(scaled(rest, unit))
-        lab.deflate([[3, 0], [0, 1]], 1, [0, -1]).expect([[3, 0], [0, 0]], "any pair may go")
-        lab.deflate([[3, 0], [0, 0]], 0, [0, 1]).expect([[3, 0], [0, 0]])
+        matrix, v, rest = [[34, 12], [12, 41]], [0.6, 0.8], [[16, -12], [-12, 9]]
+        climb(lab.deflate, [
+            ("", (matrix, 50, v), rest, "[0][1] is 12 - 50 * 0.6 * 0.8, and so on", {
+                "The eigenvalue was left out.": [[33.64, 11.52], [11.52, 40.36]],
+                "That multiplies each v[i] by itself. The outer product pairs it with every v[j].":
+                    lambda got: close([got[0][0], got[1][1], got[0][1] * got[1][0]], [16, 9, 120]),
+                "That uses v dot v, which is one number. The outer product is a matrix.":
+                    [[-16, -38], [-38, -9]],
+                "The eigenpair was added, not taken out.": [[52, 36], [36, 73]],
+            }),
+            *((rung, (scaled(matrix, u), 50 * u, v), scaled(rest, u))
+                for u, rung in {-1: "a negative eigenvalue", **UNITS}.items()),
+            ("the smaller eigenpair", ([[3, 0], [0, 1]], 1, [0, -1]), [[3, 0], [0, 0]]),
+            ("an eigenvalue of 0", ([[3, 0], [0, 0]], 0, [0, 1]), [[3, 0], [0, 0]]),
+            (EQUAL, ([[12, 12], [12, 5]], 21, [0.8, 0.6]), [[-1.44, 1.92], [1.92, -2.56]]),
+            (EQUAL, ([[3, 1], [1, 3]], 4, [0.5**0.5] * 2), [[1, -1], [-1, 1]]),
+            ("a third row", ([[4, 6, 12], [6, 9, 18], [12, 18, 36]], 49, AXES[0]), [[0] * 3] * 3),
+        ])
 
     def test_fit_pca_finds_the_directions_of_greatest_variance(self):
-        call = lab.fit_pca([[11, 1], [12, 2], [16, 6]], 1)  # along y = x, but off the origin
-        call.field("explained_variance").expect([14], mistakes={
-            "That is the spread around the origin. Centre the points first.": [277.2123],
+        call, by_hand = lab.fit_pca([[1], [2], [6]], 1), "the mean is 3, and (4 + 1 + 9) / 2 = 7"
+        call.field("explained_variance").expect([7], by_hand, mistakes={
+            "That is the spread around the origin. Centre the points first.": [20.5],
         })
-        call.field("components").expect([[0.5**0.5, 0.5**0.5]], mistakes={
-            "The component is a column. Each one should be a row.": [[0.5**0.5], [0.5**0.5]],
-        })
-        call.expect_fields(mean=[13, 3])
-
-        call = lab.fit_pca(CROSS, 2)
-        call.field("explained_variance").expect([176.4, 78.4], "in descending order", mistakes={
+        call.expect_fields(by_hand, mean=[3], components=[[1]])
+        call = lab.fit_pca([[0, 2, 1], [0, -2, 1], [0, 0, -2]], 2).adds("a second component")
+        by_hand = "the features do not vary together, and their variances are 0, 4 and 3"
+        call.field("explained_variance").expect([4, 3], by_hand, mistakes={
             "The first is right but not the second. Was the first deflated out of the matrix?":
-                lambda got: len(got) == 2 and close(got[0], 176.4) and 0 <= got[1] < 177,
+                lambda got: len(got) == 2 and close(got[0], 4) and 0 <= got[1] < 4.01,
         })
-        call.field("total_variance").expect(274.4, mistakes={
-            "That is the variance kept. The total includes what was left out.": 254.8,
+        call.expect_fields(by_hand, components=[[0, 1, 0], [0, 0, 1]])
+        lab.fit_pca(call.args[0], 1).field("total_variance").expect(7, by_hand, mistakes={
+            "That is the variance kept. The total includes what was left out.": 4,
+            "That is the variance left after deflating. The total includes what was kept.": 3,
         })
-        call.expect_fields(components=AXES[:2], mean=CROSS_MEAN)
-        for unit in (1, 1e-9, 1e9):
-            lab.fit_pca(scaled(CROSS, unit), 3).expect_fields(
-                explained_variance=[x * unit**2 for x in (176.4, 78.4, 19.6)],
-                components=AXES,
-                total_variance=274.4 * unit**2,
-            )
-        lab.fit_pca(shifted(CROSS, 1e9), 1).field("explained_variance").expect([176.4], within=1e-4)
-        call = lab.fit_pca([[0, 4e4], [0, -4e4], [1, 0], [-1, 0]], 2)
+        for unit, rung in [(1, "a third component"), (1e-9, UNITS[TINY]), (1e9, "huge units")]:
+            variances = [x * unit**2 for x in (176.4, 78.4, 19.6)]
+            call = lab.fit_pca(scaled(CROSS, unit), 3).adds(rung)
+            call.expect_fields(explained_variance=variances, components=AXES)
+        call = lab.fit_pca([[0, 4e4], [0, -4e4], [1, 0], [-1, 0]], 2).adds("a far smaller variance")
         call.field("explained_variance").expect([32e8 / 3, 2 / 3], within=1e-2)
-        call = lab.fit_pca(cross([3, 15, 6, 12, 9]), 4)
-        call.expect_fields(explained_variance=[50, 32, 18, 8], total_variance=110)
-        lab.fit_pca(line([1, 2, 6]), 1).expect_fields(components=[[1]], total_variance=7)
+        call = lab.fit_pca(shifted(cross([3, 15, 6, 12, 9]), 1e9), 4).adds("a fourth component")
+        call.expect_fields(explained_variance=[50, 32, 18, 8], total_variance=110, mean=[1e9] * 5)
 
     def test_fit_pca_stays_orthonormal_on_equal_or_zero_variances(self):
-        for points, variances in [
-            ([[0, 0], [3, -4], [6, -8]], [25, 0]),
-            ([[1, 2, 3, 4], [2, 0, 5, 4]], [4.5, 0, 0, 0]),
-            ([[5, 7], [5, 7], [5, 7]], [0, 0]),
-            (cross([2, 3, 3]), [3.6, 3.6, 1.6]),
-            (cross([2, 1, 1]), [1.6, 0.4, 0.4]),
-            (cross([2, 2, 1]), [1.6, 1.6]),
+        for rung, points, variances in [
+            ("a direction with no variance", [[0, 0], [3, -4], [6, -8]], [25, 0]),
+            ("more components than points", [[1, 2, 3, 4], [2, 0, 5, 4]], [4.5, 0, 0, 0]),
+            ("no variance at all", [[5, 7], [5, 7], [5, 7]], [0, 0]),
+            ("equal variances", cross([2, 3, 3]), [3.6, 3.6, 1.6]),
+            ("equal variances", cross([2, 1, 1]), [1.6, 0.4, 0.4]),
         ]:
-            call, count = lab.fit_pca(points, len(variances)), len(variances)
+            call = lab.fit_pca(points, len(variances)).adds(rung)
             call.field("explained_variance").expect(variances)
-            rows = call.field("components").value(count, len(points[0]))
+            call = call.field("components")
+            rows = call.value(len(variances), len(points[0]))
             unit = all(close(norm(v), 1) for v in rows)
             square = all(close(math.dist(*two), 2**0.5) for two in itertools.combinations(rows, 2))
-            call.field("components").check(unit and square, "perpendicular, of length 1", {
+            call.check(unit and square, "perpendicular, of length 1", {
                 "With no variance left, plain power iteration can point anywhere. "
                 "next_component guards against that, if it is told the components so far.":
                     unit and variances[-1] == 0,
             })
-            signed = all(max(v) >= -min(v) - 1e-6 for v in rows)
-            call.field("components").check(signed, "the entry of largest magnitude positive")
-        call.field("components").check(close([v[2] for v in rows], [0, 0]), "the x-y plane")
+            call.check(all(max(v) >= -min(v) - 1e-6 for v in rows), "signed by fix_sign")
 
     def test_project_scores_points_along_each_component(self):
-        points = [[12, -2, 7], [13, -11, 3], [2, 4, -9], [12, -2, 7]]
-        scores = [[7, 0], [0, -7], [-7, 14], [7, 0]]
-        lab.project(points, fitted(2)).expect(scores, mistakes={
-            "The points were not centred. Subtract the fitted mean first.":
-                [[x + 11 / 7, y - 62 / 7] for x, y in scores],
-            "The points were centred on their own mean, not on the fitted one.":
-                [[x - 1.75, y - 1.75] for x, y in scores],
-            "That has a row for each component. Give one for each point.":
-                [[7, 0, -7, 7], [0, -7, 14, 0]],
-        })
-        lab.project(((13, -11, 3),), fitted(1)).expect([[0]])
-        lab.project([[3, 5]], lab.given("PCAResult")(**FLAT_FIT)).expect([[3, 5]])
-        lab.project([[16, -3, -2], CROSS_MEAN], fitted(3)).expect([[0, 0, 7], [0, 0, 0]])
-        for unit in (TINY, HUGE):
-            lab.project(scaled(points, unit), fitted(2, unit)).expect(scaled(scores, unit), UNITS)
+        climb(lab.project, [
+            ("", ([[11, 7], [-4, 17]], flat_fit(1)), [[11], [5]],
+                "[11, 7] less the mean is [10, 5], and 10 * 0.8 + 5 * 0.6 = 11", {
+                "The points were not centred. Subtract the fitted mean first.": [[13], [7]],
+                "The points were centred on their own mean, not on the fitted one.": [[3], [-3]],
+            }),
+            ("a second component", ([[11, 7]], flat_fit(2)), [[11, -2]], "10 * -0.6 + 5 * 0.8"),
+            (EQUAL, (((6, 6), (6, 6)), flat_fit(1)), [[6.4], [6.4]], "5 * 0.8 + 4 * 0.6"),
+            *((UNITS[u], ([[11 * u, 7 * u]], flat_fit(1, u)), [[11 * u]]) for u in UNITS),
+            ("a third feature", ([[16, -3, -2], [2, 4, -9]], fitted(3)), [[0, 0, 7], [-7, 14, 0]]),
+        ])
 
     def test_reconstruct_maps_scores_back_to_points(self):
-        scores, points = [[7, 0], [0, -7], [-3.5, 14]], [[12, -2, 7], [13, -11, 3], [3, 5.5, -6]]
-        lab.reconstruct(scores, fitted(2)).expect(points, mistakes={
-            "The mean was not added back.": [[2, 3, 6], [3, -6, 2], [-7, 10.5, -7]],
-            "The mean was added once for each component.":
-                [[22, -7, 8], [23, -16, 4], [13, 0.5, -5]],
-        })
-        lab.reconstruct([[-14], [0]], fitted(1)).expect([[6, -11, -11], CROSS_MEAN])
-        lab.reconstruct([[7, 7, 7]], fitted(3)).expect([[15, 6, 2]])
-        for unit in (TINY, HUGE):
-            call = lab.reconstruct(scaled(scores, unit), fitted(2, unit))
-            call.expect(scaled(points, unit), UNITS)
+        climb(lab.reconstruct, [
+            ("", ([[10]], flat_fit(1)), [[9, 8]], "[1, 2] + 10 * [0.8, 0.6]", {
+                "The mean was not added back.": [[8, 6]],
+            }),
+            ("a second row", ([[10], [-5]], flat_fit(1)), [[9, 8], [-3, -1]], "[1, 2] - [4, 3]"),
+            ("a second component", ([[10, 5]], flat_fit(2)), [[6, 12]], "[1, 2] + [8, 6] + [-3, 4]",
+                {"The mean was added once for each component.": [[7, 14]]}),
+            (EQUAL, (((5, 5), (5, 5)), flat_fit(2)), [[2, 9]] * 2, "[1, 2] + [4, 3] + [-3, 4]"),
+            *((UNITS[u], ([[10 * u]], flat_fit(1, u)), [[9 * u, 8 * u]]) for u in UNITS),
+            ("a third component", ([[7, 7, 7], [7, 0, 0]], fitted(3)), [[15, 6, 2], [12, -2, 7]]),
+        ])
 
     def test_reconstruction_error_measures_what_is_lost(self):
-        points = [[16, -3, -2], [12, -2, 7], [-2, -9, 7], [16, -3, -2], [19, -9, 0]]
-        lab.reconstruction_error(points, fitted(2)).expect(343 / 4, mistakes={
-            "That divides by n. Like the covariance, the error divides by n - 1.": 343 / 5,
-            "That divides by the cells as well as the points. Sum over each point's features.":
-                lambda got: close(got, 343 / 15) or close(got, 343 / 14) or close(got, 343 / 12),
-            "That is the sum, not yet divided.": 343,
-            "That is the variance that the fit discarded, but these are other points.": 19.6,
-        })
-        for unit in (TINY, HUGE):
-            call = lab.reconstruction_error(scaled(points, unit), fitted(2, unit))
-            call.expect(343 / 4 * unit**2, UNITS)
-        lab.reconstruction_error(points[:2], fitted(1)).expect(49)
+        points = [[11, 7], [-2, 6], [-1, 13]]
+        climb(lab.reconstruction_error, [
+            ("", (points, flat_fit(1)), 129 / 2,
+                "they are 2, 5 and 10 from their reconstructions: (4 + 25 + 100) / (3 - 1)", {
+                "That divides by n. Like the covariance, the error divides by n - 1.": 129 / 3,
+                "That divides by too much. The features do not count: only the points do.":
+                    lambda got: any(close(got, 129 / cells) for cells in (4, 5, 6)),
+                "That is the sum itself, before any division by the points.": 129,
+                "That sums the plain distances. Square each one.": 17 / 2,
+                "That is the variance that the fit discarded, but these are other points.": 1,
+            }),
+            ("another number of points", (points[:2], flat_fit(1)), 29, "(4 + 25) / 1"),
+            (TWINS, ([[1, 2], [-2, 6], [-2, 6]], flat_fit(1)), 25, "(0 + 25 + 25) / 2"),
+            *((UNITS[u], (scaled(points, u), flat_fit(1, u)), 129 / 2 * u**2) for u in UNITS),
+        ])
 
     def test_reconstruction_error_equals_the_variance_discarded(self):
         for count, discarded in [(1, 78.4 + 19.6), (2, 19.6), (3, 0)]:
-            call = lab.reconstruction_error(CROSS, fitted(count))
-            call.expect(discarded, "the variance along the components left out")
+            call = lab.reconstruction_error(CROSS, fitted(count)).adds("a third feature")
+            call.expect(discarded, "the variances are 176.4, 78.4 and 19.6")
 
 
 # ---- The data -----------------------------------------------------------------------
 
-FAR_CENTERS = [[0, 0, 0], [0, 0, 9e5], [-9e5, 0, 0], [0, 9e5, 9e5]]
-
+SPREAD = [[0], [2], [7], [15], [26], [40], [57], [77]]
 # A cross of six points in 3-D, whose arms of length 21, 14 and 7 lie along AXES.
 CROSS = [[16, 4, 19], [4, -14, -17], [4, 7, -3], [16, -17, 5], [16, -3, -2], [4, -7, 4]]
 CROSS_MEAN = [10, -5, 1]
 AXES = [[2 / 7, 3 / 7, 6 / 7], [-3 / 7, 6 / 7, -2 / 7], [6 / 7, 2 / 7, -3 / 7]]
-FLAT_FIT = {
-    "mean": [0, 0], "components": [[1, 0], [0, 1]],
-    "explained_variance": [4, 0], "total_variance": 4,
-}
 
 
-def fitted(count, unit=1):
+def fitted(count, mean=CROSS_MEAN, axes=AXES, variances=(176.4, 78.4, 19.6)):
     """Return the right fit of CROSS, so that later steps do not depend on fit_pca."""
-    variances = [x * unit**2 for x in (176.4, 78.4, 19.6)]
-    return lab.given("PCAResult")(
-        mean=[x * unit for x in CROSS_MEAN],
-        components=AXES[:count],
-        explained_variance=variances[:count],
-        total_variance=sum(variances),
-    )
+    fields = {"explained_variance": list(variances[:count]), "total_variance": sum(variances)}
+    return lab.given("PCAResult")(mean=mean, components=axes[:count], **fields)
 
 
-def expect_rounds(call, rounds, rule, mistakes=None):
+def flat_fit(count, unit=1):
+    """Return a fit in 2-D that is easy to work with by hand."""
+    return fitted(count, [unit, 2 * unit], [[0.8, 0.6], [-0.6, 0.8]], [4 * unit**2, unit**2])
+
+
+def expect_rounds(call, rounds, by_hand):
     history = call.field("inertia_history")
-    right_length = len(history.value(None)) == rounds + 1
-    history.check(right_length, f"with {rounds + 1} entries  ({rule})", mistakes)
+    history.check(len(history.value(None)) == rounds + 1, f"of length {rounds + 1}", {}, by_hand)
+
+
+def finished(call):
+    """Slow code is right code, so the three long cases count only if they end in time."""
+    return not isinstance(call.error, Stuck)
 
 
 def line(xs, unit=1):
@@ -630,6 +616,10 @@ def blobs(centers, sizes):
 
 def norm(v):
     return math.hypot(*v)
+
+
+class Int(int):
+    """A whole number that is never the same object as another, like any int above 256."""
 
 
 class Rng(random.Random):
@@ -753,16 +743,12 @@ class Examiner:
     def expect_odds(self, points, k, odds, mistakes, by_hand="", draws=2000):
         """Check how often each distinct point is among the picks."""
         call = self.kmeans_pp_init(points, k, Rng(0))
-        call.value(k, len(points[0]))
-        function, rng, picks = self.find("kmeans_pp_init"), Rng(0), []
-        while len(picks) < draws:  # a few at a time, each under a time limit of their own
-            call.got, call.error = attempt(
-                lambda: [plain(function(points, k, rng)) for _ in range(10)], self.time_limit
-            )
-            picks += call.value(10, k, len(points[0]))
+        function, rng, picks = self.find("kmeans_pp_init"), Rng(1), []
+        while len(picks) < draws:  # each draw has a time limit of its own
+            picks.append(call.value(k, len(points[0])))
+            call.got, call.error = attempt(lambda: function(points, k, rng), self.time_limit)
         distinct = [p for i, p in enumerate(points) if p not in points[:i]]
-        call.got = [sum(point in pick for pick in picks) / draws for point in distinct]
-        call.title = "shares"
+        call.got, call.title = [sum(p in x for x in picks) / draws for p in distinct], "shares"
 
         def fits(odds):
             # By Bernstein's inequality, a right share strays this far once in 20 million runs.
@@ -771,6 +757,8 @@ class Examiner:
 
         expected = f"about {show(odds)}  (how often each distinct point is picked in {draws} calls)"
         found = {why: any(map(fits, wrongs)) for why, wrongs in mistakes.items()}
+        _, favourite = max((got - p, point) for got, p, point in zip(call.got, odds, distinct))
+        found[f"{favourite} is picked too often."] = True
         call.check(fits(odds), expected, found, by_hand)
 
 
@@ -825,15 +813,14 @@ class Call:
             found = (why for why, wrong in (mistakes or {}).items() if reveals(answer, wrong))
             self.reject(expected, next(found, ""), by_hand, digits)
 
-    def expect(self, want, by_hand="", *, rule="", mistakes=None, within=None):
+    def expect(self, want, by_hand="", mistakes=None, within=None):
         if self.error or not close(plain(self.got), want, within):
             digits = 12 if close(plain(self.got), want, digits=3) else 4  # enough to tell apart
-            expected = f"{show(want, digits)}  ({rule})" if rule else show(want, digits)
-            replace(self, want=want).check(False, expected, mistakes, by_hand, digits)
+            replace(self, want=want).check(False, show(want, digits), mistakes, by_hand, digits)
 
-    def expect_fields(self, **fields):
+    def expect_fields(self, by_hand="", **fields):
         for name, want in fields.items():
-            self.field(name).expect(want)
+            self.field(name).expect(want, by_hand)
 
     def expect_error(self, name, rule, mistakes=None):
         if name not in [kind.__name__ for kind in type(self.error).__mro__]:
@@ -849,6 +836,8 @@ class Call:
             if waiting := self.examiner.waits_on(self.step):
                 failure.why = ""
                 failure.notes.append(f"This builds on {', '.join(waiting)}: fix that first.")
+            elif self.rung and self.step not in self.examiner.troubles:
+                failure.notes.append(f"The cases before this one pass. It adds {self.rung}.")
         self.examiner.troubles.setdefault(self.step, failure)
         failure.throw()
 

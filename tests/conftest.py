@@ -1,3 +1,7 @@
+import linecache
+import sys
+from types import ModuleType
+
 import pytest
 
 
@@ -9,3 +13,22 @@ def student(tmp_path):
 
     files.write_folder(tmp_path, handout.course_files(filled_in=True))
     return tmp_path
+
+
+@pytest.fixture
+def use(tmp_path, monkeypatch):
+    """Point the examiner at the source of a lab.py, in this process."""
+    import test_lab
+
+    def use(source):
+        path, module = tmp_path / "lab.py", ModuleType("lab")
+        path.write_text(source, encoding="utf-8")
+        linecache.checkcache()
+        module.__file__ = str(path)
+        monkeypatch.setitem(sys.modules, "lab", module)
+        monkeypatch.chdir(tmp_path)
+        exec(compile(source, path, "exec"), vars(module))
+        test_lab.lab.use(module)
+        return test_lab.lab
+
+    return use

@@ -30,9 +30,9 @@ def test_the_first_run_fits_on_one_screen():
 
 
 def test_only_the_first_failing_function_is_shown_in_full(student):
-    write_inertia(student, "print('total so far')", "return 12.6")
+    write_inertia(student, "print('total so far')", "return 3")
     output = run_pytest(cwd=student).stdout
-    assert "That is the mean. Inertia is a sum." in output
+    assert "That is the plain distance. Inertia uses its square." in output
     assert "total so far" in output
     assert "waiting  5 kmeans (on inertia)" in output
     assert "kmeans([" not in output
@@ -40,16 +40,16 @@ def test_only_the_first_failing_function_is_shown_in_full(student):
 
 
 def test_a_step_that_waits_on_another_gets_no_diagnosis(student):
-    write_inertia(student, "return 12.6")
+    write_inertia(student, "return 3")
     output = run_pytest("-v", "-v", cwd=student).stdout
     assert "This builds on inertia: fix that first." in output
     assert {line for line in output.splitlines() if line.startswith("  why")} == {
-        "  why       That is the mean. Inertia is a sum."
+        "  why       That is the plain distance. Inertia uses its square."
     }
 
 
 def test_a_step_is_not_blamed_for_one_that_was_left_out(student):
-    write_inertia(student, "return 12.6")
+    write_inertia(student, "return 3")
     output = run_pytest("-k", "test_kmeans_plays", cwd=student).stdout
     assert "Next: inertia" in output
     assert "0 of 1 tests pass, 27 not run" in output

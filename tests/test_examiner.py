@@ -6,6 +6,7 @@ from collections import Counter
 
 import pytest
 
+from coach.explain import investigate
 from kmlab import ROOT
 from kmlab.course import CORE, topics
 from kmlab.course.mistakes import MISTAKES
@@ -17,15 +18,30 @@ from tests.helpers import run_pytest
 STYLES = ["plain", "functional", "streaming", "exact", "arrays"]
 
 
-@pytest.mark.parametrize("mistake", MISTAKES, ids=lambda m: f"{m.step}: {m.explanation}")
-def test_each_mistake_fails_with_its_own_diagnosis_and_no_other(student, mistake):
+def named(mistake):
+    return f"{mistake.step}: {mistake.explanation}"
+
+
+@pytest.mark.parametrize("mistake", [m for m in MISTAKES if m.topic == CORE], ids=named)
+def test_each_mistake_fails_with_its_own_diagnosis_and_no_other(use, mistake):
+    failure = next(use(mistake.planted()).failures(mistake.step))
+    assert not isinstance(failure.error, NameError)  # that would be a slip in the catalogue
+    if failure.why:
+        assert mistake.diagnosis
+        assert mistake.diagnosis in failure.why
+    investigate(failure, search=False)
+    assert mistake.diagnosis in " ".join([failure.why, *failure.notes])
+    assert len(str(failure).splitlines()) <= 20
+
+
+@pytest.mark.parametrize("mistake", [m for m in MISTAKES if m.topic != CORE], ids=named)
+def test_each_mistake_in_an_extension_fails_with_its_diagnosis(student, mistake):
     (student / mistake.topic.folder / "lab.py").write_text(mistake.planted(), encoding="utf-8")
     verdict = judge(student, mistake.topic, [mistake.step])[mistake.step]
     assert verdict.status == "failed"
     assert "NameError" not in verdict.message  # that would be a slip in the catalogue
     assert "cut short" not in verdict.message  # and that a crash inside a test
-    assert bool(verdict.why) == bool(mistake.diagnosis)
-    assert mistake.diagnosis in verdict.why
+    assert mistake.diagnosis in verdict.message
 
 
 def test_the_catalogue_covers_every_function():

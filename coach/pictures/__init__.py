@@ -1,4 +1,1 @@
-"""Pictures that the student's own functions draw. Only this folder needs Matplotlib.
-
-`page.fragment` gives one picture as HTML, for a notebook, and `page.page` gives them all.
-"""
+"""Pictures that the student's own functions draw. Only this folder needs Matplotlib."""
