@@ -7,7 +7,18 @@ from typing import NoReturn
 import click
 
 from kmlab import UserError
-from kmlab.commands import drill, explore, grade, gradescope, hint, init, reset, solution, watch
+from kmlab.commands import (
+    drill,
+    explore,
+    grade,
+    gradescope,
+    hint,
+    init,
+    reset,
+    show,
+    solution,
+    watch,
+)
 from kmlab.io.terminal import printable
 
 
@@ -17,7 +28,7 @@ def kmlab() -> None:
     """A companion to the k-means and PCA lab, for students, instructors and candidates."""
 
 
-for module in (init, watch, hint, solution, reset, explore, grade, gradescope, drill):
+for module in (init, watch, show, hint, solution, reset, explore, grade, gradescope, drill):
     kmlab.add_command(module.command)
 
 

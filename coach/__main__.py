@@ -1,0 +1,34 @@
+"""Draws a picture of each step with your own code, right or wrong, and opens them as a page."""
+
+import argparse
+import sys
+from importlib.util import find_spec
+from pathlib import Path
+
+ROOT = Path(__file__).parent.parent
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python3 -m coach", description=__doc__)
+    code = parser.add_mutually_exclusive_group()
+    code.add_argument("file", nargs="?", type=Path, help="the code to run, if not lab.py")
+    code.add_argument("--reference", action="store_true", help="the lecture, from solution.py")
+    parser.add_argument("--out", type=Path, metavar="FILE.html", help="write here, and do not open")
+    args = parser.parse_args()
+    if missing := [package for package in ("matplotlib", "pytest") if not find_spec(package)]:
+        sys.exit(f"The pictures need one more install: python3 -m pip install {' '.join(missing)}")
+
+    from coach.pictures.files import Refusal, show
+    from test_lab import STEPS
+
+    file = args.file or ROOT / ("solution.py" if args.reference else "lab.py")
+    try:
+        print(f"Wrote {show(file, STEPS, args.out, lecture=args.reference)}")
+    except Refusal as refusal:
+        sys.exit(str(refusal))
+    except OSError as error:
+        sys.exit(f"{error.filename}: {error.strerror}")
+
+
+if __name__ == "__main__":
+    main()

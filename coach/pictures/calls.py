@@ -1,0 +1,89 @@
+"""Calls the student's functions, and lets only numbers of the right shape reach a picture."""
+
+import io
+from collections.abc import Callable
+from contextlib import redirect_stderr, redirect_stdout
+from dataclasses import dataclass
+from types import ModuleType
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from test_lab import Failure, attempt, has_shape, plain, shape_in_words, show
+
+Array = NDArray[Any]
+LARGEST = 1e12  # the pictures' own numbers are all below a million
+
+
+def quietly(action: Callable[[], Any], seconds: float, headline: str) -> Any:
+    """Run the student's code without its prints. An error or an endless loop is a `Failure`."""
+    with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):
+        result, error = attempt(action, seconds)
+    if error:
+        raise Failure(headline, error=error)
+    return result
+
+
+@dataclass
+class Answer:
+    """What a call returned, or a part of that."""
+
+    name: str
+    value: Any
+
+    def field(self, name: str) -> "Answer":
+        if not hasattr(self.value, name):
+            raise self.refusal(f"a result with the field {name}")
+        return Answer(f"{name} from {self.name}", getattr(self.value, name))
+
+    def pair(self) -> list["Answer"]:
+        if not isinstance(self.value, tuple | list) or len(self.value) != 2:
+            raise self.refusal("a pair")
+        halves = zip(["first", "second"], self.value)
+        return [Answer(f"the {nth} half of {self.name}", half) for nth, half in halves]
+
+    def numbers(self, *shape: int | None) -> Array:
+        """Return finite numbers in lists of these lengths. None is any length but 0."""
+        values = plain(self.value)
+        if values == [] or not has_shape(values, shape):
+            raise self.refusal(shape_in_words(shape))
+        array = np.array(values, dtype=float)
+        if abs(array).max() > LARGEST:
+            raise self.refusal("numbers of about the size of the data")
+        return array
+
+    def labels(self, count: int, k: int) -> Array:
+        labels = self.numbers(count)
+        if not set(labels) <= set(range(k)):
+            raise self.refusal(f"labels from 0 to {k - 1}")
+        return labels.astype(int)
+
+    def refusal(self, expected: str) -> Any:
+        return Failure(f"Cannot draw {self.name}", expected=expected, got=show(self.value))
+
+
+@dataclass
+class Lab:
+    """A student's module, or the reference."""
+
+    module: ModuleType
+    seconds: float = 2  # of processor time for one call, which should take milliseconds
+
+    def call(self, name: str, *args: Any, **options: Any) -> Answer:
+        """Call a function. Each array goes in as fresh lists, which it is free to spoil."""
+
+        def fresh(value: Any) -> Any:
+            return value.tolist() if isinstance(value, np.ndarray | np.generic) else value
+
+        def action() -> Any:
+            function = getattr(self.module, name)
+            return function(*map(fresh, args), **{key: fresh(x) for key, x in options.items()})
+
+        result = quietly(action, self.seconds, f"{name} did not finish on the picture's data")
+        return Answer(f"the result of {name}", result)
+
+    def fit(self, mean: Array, components: Array, variances: Array) -> Any:
+        """Return a `PCAResult`. `variances` has those of the components, and then the rest."""
+        kept = variances[: len(components)]
+        return self.call("PCAResult", mean, components, kept, variances.sum()).value
