@@ -84,20 +84,21 @@ def update_centroids(lab: Lab) -> Frames:
     right = np.array([[8, 1], [8.5, 3], [9, 0], [9.2, 2], [10, 1], [13, 5], [13.5, 4]])
     points, labels = np.vstack([left, right]), np.repeat([0, 1], 7)
     before = np.array([[-2.5, 1.8], [13, 1], [4, 6], [6.5, 6]])
-    after = lab.call("update_centroids", points, labels, 4).numbers(None, 2)
-    for headline, centres in [
-        ("Before: the triangle and the diamond have no points", before),
-        ("After: two move to their means, and the empty ones jump", after),
+    belong = [left.mean(axis=0), right.mean(axis=0), left[6], right[5]]
+    for k, headline in [
+        (0, "Before: the triangle and the diamond have no points"),
+        (2, "The other two move to their means"),  # alone, so that a first attempt is drawn too
+        (4, "Each empty one jumps to the worst-served point"),
     ]:
+        after = lab.call("update_centroids", points, labels, k).numbers(None, 2) if k else []
         figure, (panel,) = frame(headline)
         panel.plane((-4, -0.5), (14.5, 6.5))
         clusters(panel, points, labels, size=11)
-        centroids(panel, centres, size=21)
-        if centres is after:
-            panel.rings([left.mean(axis=0), right.mean(axis=0), left[6], right[5]], size=38)
-            for start, end, color in zip(before, after, PALETTE):
-                short_of_it = end + 0.55 * (start - end) / max(1, *abs(start - end))
-                panel.vector(start, short_of_it, color, width=2.5)
+        centroids(panel, [*after, *before[k:]], size=21)
+        panel.rings(belong[:k], size=38)
+        for start, end, color in zip(before, after, PALETTE):
+            short_of_it = end + 0.55 * (start - end) / max(1, *abs(start - end))
+            panel.vector(start, short_of_it, color, width=2.5)
         yield figure
 
 
