@@ -169,10 +169,10 @@ def silhouette_score(lab: Lab) -> Frames:
     groups = np.repeat([0, 1, 2], 9)
     distances = np.linalg.norm(points - points[:, None], axis=2)
     for headline, labels in [
-        ("Three groups, three clusters", groups),
+        ("Three points in the wrong cluster", np.roll(groups, 1)),
         ("Two groups merged", groups.clip(max=1)),
         ("One group split", np.where(points[:, 0] < 0, 3, groups)),
-        ("Three points in the wrong cluster", np.roll(groups, 1)),
+        ("Three groups, three clusters", groups),
     ]:
         score = float(lab.call("silhouette_score", points, labels).numbers())
         # The function gives only their mean, so the bars are ours, for these easy cases alone.

@@ -83,7 +83,8 @@ def power_iteration(lab: Lab) -> Frames:
             panel.vector((0, 0), earlier, SKY, width=1.5)
         for name, tip, color in [("Av", matrix @ v, ORANGE), ("v", v, BLUE)]:
             panel.vector((0, 0), tip, color)
-            panel.annotate(name, tuple(tip), (-12, 12), textcoords="offset points", ha="right")
+            label = panel.annotate(name, tuple(tip), (-36, 6), textcoords="offset points", size=20)
+            label.set(bbox={"boxstyle": "round", "fc": "white", "ec": color}, zorder=7)
         rising.axhline(2, **DASHED)
         rising.plot(pairs[: step + 1, 0], "o-", color=BLUE, ms=10)
         rising.update_datalim([(0, 1), (len(early), 2)])
