@@ -90,7 +90,9 @@ def update_centroids(lab: Lab) -> Frames:
         (2, "The other two move to their means"),  # alone, so that a first attempt is drawn too
         (4, "Each empty one jumps to the worst-served point"),
     ]:
-        after = lab.call("update_centroids", points, labels, k).numbers(None, 2) if k else []
+        after = (
+            lab.call("update_centroids", points, labels, k).numbers(None, 2) if k else before[:0]
+        )
         figure, (panel,) = frame(headline)
         panel.plane((-4, -0.5), (14.5, 6.5))
         clusters(panel, points, labels, size=11)
