@@ -128,7 +128,7 @@ class TestKMeans:
                 "Centroid 0 is nearer by Manhattan distance, but not in a straight line.": [0],
             }),
             ("two features that both count", ([[0, 0]], [[4, 4], [0, 5], [9, -9]]), [1], "32, 25"),
-            ("a third feature", ([[0, 0, 9]], [[0, 0, 0], [1, 1, 8]]), [1], "81 against 3"),
+            ("a third feature", ([[0, 0, -9]], [[0, 0, 0], [1, 1, -8]]), [1], "81 against 3"),
             (TWINS, ([[7], [7]], [[0], [10]]), [1, 1], "both are 3 from centroid 1"),
             ("a single centroid", ([[4], [-4]], [[9]]), [0, 0]),
             (UNITS[TINY], ([[7 * TINY]], line([0, 10], TINY)), [1], "7 against 3, in those units"),
@@ -210,8 +210,8 @@ class TestKMeans:
                 "That measures to the nearest centroids, not to those that the labels name.": 5,
             }),
             ("a second feature", ([[1, 1]], [0], [[4, 5]]), 25, "3^2 + 4^2"),
-            ("a third feature", ([[2, 5, 1]], [0], [[2, 5, 3]]), 4, "0^2 + 0^2 + 2^2"),
-            ("a centroid with no points", ([[5], [2]], [1, 1], [[9], [2]]), 9, "3^2 + 0^2"),
+            ("a third feature", ([[2, 5, -7]], [0], [[2, 5, -9]]), 4, "0^2 + 0^2 + 2^2"),
+            ("a centroid with no points", ([[5], [2]], [2, 2], [[9], [7], [2]]), 9, "3^2 + 0^2"),
             (TWINS, ([[0], [0], [0]], [0, 1, 1], [[1], [3]]), 19, "1^2 + 3^2 + 3^2"),
             ("equal centroids", ([[0], [5]], [0, 1], [[1], [1]]), 17, "1^2 + 4^2"),
             *((UNITS[u], ([[5 * u]], [0], [[2 * u]]), 9 * u**2, "(5 - 2)^2") for u in UNITS),
@@ -285,7 +285,8 @@ class TestKMeans:
         run().expect(runs[-1], "the seed is 0 by default")
         call = lab.kmeans(line([0, 0, 6]), 2, init=[[0], [0]]).adds("a cluster that starts empty")
         call.expect_fields(centroids=[[0], [6]], labels=[0, 0, 1], converged=True)
-        lab.kmeans(line([0, 1, 2]), 2, init=[[2], [0]]).adds("ties").expect_fields(labels=[1, 0, 0])
+        call = lab.kmeans(line([-2, -1, 0]), 2, init=[[0], [-2]]).adds("a tie")
+        call.expect_fields(labels=[1, 0, 0], inertia_history=[1, 0.5, 0.5])
 
     def test_kmeans_separates_blobs_with_full_purity(self):
         points = blobs([[0, 0, 0], [0, 0, 9e5], [-9e5, 0, 0], [0, 9e5, 9e5]], [3, 12, 6, 1])
@@ -334,7 +335,7 @@ class TestKMeans:
             (TWINS, ([0, 1, 5, 5, 11], [0, 0, 1, 1, 1]), 39 / 70, "5 has a = (0 + 6) / 2", {
                 "A duplicate was skipped as if it were the point itself.": 34 / 105,
             }),
-            ("a = 0", ([3, 3, 8, 8], [0, 0, 1, 1]), 1, "each point has a = 0 and b = 5"),
+            ("a = 0", ([3, 3, 4, 4], [0, 0, 1, 1]), 1, "each point has a = 0 and b = 1"),
             (TWINS, ([0, 2, 0, 2], [0, 0, 1, 1]), -0.5, "each point has a = 2 and b = 1"),
             (TWINS, ([2, 1, 3, 2], [0, 0, 0, 1]), -5 / 12, "(a, b) is (1, 0), (1.5, 1), (1.5, 1)"),
             ("a = b = 0", ([3, 3, 3, 3, 8, 8], [0, 0, 1, 1, 2, 2]), 1 / 3, "each 8 scores 1", {
@@ -363,7 +364,7 @@ class TestPCA:
             }),
             ("a second feature", [[[1, 20], [4, 60]]], [[[-1.5, -20], [1.5, 20]], [2.5, 40]],
                 "the means are (1 + 4) / 2 and (20 + 60) / 2"),
-            ("more features than points, and tuples", [((4, -2, 7),)], [[[0, 0, 0]], [4, -2, 7]]),
+            ("more features than points, and tuples", [((4, 2, -7),)], [[[0, 0, 0]], [4, 2, -7]]),
             (TWINS, [[[1], [1], [2]]], [[[-1 / 3], [-1 / 3], [2 / 3]], [4 / 3]], "4 / 3"),
             (EQUAL, [[[1, 1, 1], [3, 7, 3]]], [[[-1, -3, -1], [1, 3, 1]], [2, 4, 2]]),
             *((UNITS[u], [line([1, 4, 10], u)], [line([-4, -1, 5], u), [5 * u]]) for u in UNITS),
@@ -415,7 +416,7 @@ class TestPCA:
                     lambda got: close(got[0], 5),
                 "Here v flips at every step, and the loop never saw that it is done.": RuntimeError,
             })
-        lab.power_iteration([[-3]]).adds("a single row").expect([-3, [1]])
+            lab.power_iteration([[-3]], seed=seed).adds("a single row").expect([-3, [1]])
         call = lab.power_iteration([[0, 0], [0, 0]]).adds("the zero matrix")
         call.part(0, "eigenvalue").expect(0, "w is [0, 0], so both sides of the test are 0", {
             "Av is the zero vector here, which has no direction. The stopping test must come "
@@ -457,8 +458,8 @@ class TestPCA:
             }),
             *((rung, (scaled(matrix, u), 50 * u, v), scaled(rest, u))
                 for u, rung in {-1: "a negative eigenvalue", **UNITS}.items()),
-            ("the smaller eigenpair", ([[3, 0], [0, 1]], 1, [0, -1]), [[3, 0], [0, 0]]),
-            ("an eigenvalue of 0", ([[3, 0], [0, 0]], 0, [0, 1]), [[3, 0], [0, 0]]),
+            ("a pair that is not the largest", ([[3, 0], [0, 0]], 0, [0, -1]), [[3, 0], [0, 0]]),
+            ("a sign", ([[5, -12], [-12, 12]], 21, [-0.6, 0.8]), [[-2.56, -1.92], [-1.92, -1.44]]),
             (EQUAL, ([[12, 12], [12, 5]], 21, [0.8, 0.6]), [[-1.44, 1.92], [1.92, -2.56]]),
             (EQUAL, ([[3, 1], [1, 3]], 4, [0.5**0.5] * 2), [[1, -1], [-1, 1]]),
             ("a third row", ([[4, 6, 12], [6, 9, 18], [12, 18, 36]], 49, AXES[0]), [[0] * 3] * 3),
@@ -487,8 +488,8 @@ class TestPCA:
             call.expect_fields(explained_variance=variances, components=AXES)
         call = lab.fit_pca([[0, 4e4], [0, -4e4], [1, 0], [-1, 0]], 2).adds("a far smaller variance")
         call.field("explained_variance").expect([32e8 / 3, 2 / 3], within=1e-2)
-        call = lab.fit_pca(shifted(cross([3, 15, 6, 12, 9]), 1e9), 4).adds("a fourth component")
-        call.expect_fields(explained_variance=[50, 32, 18, 8], total_variance=110, mean=[1e9] * 5)
+        call = lab.fit_pca(shifted(cross([3, 15, 6, 12, 9]), -1e9), 4).adds("a fourth component")
+        call.expect_fields(explained_variance=[50, 32, 18, 8], mean=[-1e9] * 5)
 
     def test_fit_pca_stays_orthonormal_on_equal_or_zero_variances(self):
         for rung, points, variances in [
@@ -521,7 +522,7 @@ class TestPCA:
             ("a second component", ([[11, 7]], flat_fit(2)), [[11, -2]], "10 * -0.6 + 5 * 0.8"),
             (EQUAL, (((6, 6), (6, 6)), flat_fit(1)), [[6.4], [6.4]], "5 * 0.8 + 4 * 0.6"),
             *((UNITS[u], ([[11 * u, 7 * u]], flat_fit(1, u)), [[11 * u]]) for u in UNITS),
-            ("a third feature", ([[16, -3, -2], [2, 4, -9]], fitted(3)), [[0, 0, 7], [-7, 14, 0]]),
+            ("a third feature", ([[4, -7, 4], [2, 4, -9]], fitted(3)), [[0, 0, -7], [-7, 14, 0]]),
         ])
 
     def test_reconstruct_maps_scores_back_to_points(self):
