@@ -80,7 +80,7 @@ class Lab:
             function = getattr(self.module, name)
             return function(*map(fresh, args), **{key: fresh(x) for key, x in options.items()})
 
-        result = quietly(action, self.seconds, f"{name} did not finish on the picture's data")
+        result = quietly(action, self.seconds, f"{name} failed on the picture's data")
         return Answer(f"the result of {name}", result)
 
     def fit(self, mean: Array, components: Array, variances: Array) -> Any:

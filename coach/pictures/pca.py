@@ -74,7 +74,7 @@ def power_iteration(lab: Lab) -> Frames:
     pairs = np.array([*early, eigenpair(seed=seed)])
     headlines = [f"Step {step}: Av lies nearer to the eigenvector" for step in range(len(early))]
     headlines.append("In the end v stops turning: Av = λv")
-    for step, (value, *v) in enumerate(pairs):
+    for step, (value, v) in enumerate(zip(pairs[:, 0], pairs[:, 1:])):
         figure, (panel, rising) = frame(headlines[step], widths=(3, 2))
         panel.plane((-0.4, -0.1), (1.9, 1.65))
         panel.plot(*circle(range(-4, 112, 2)).T, color=GREY, lw=1)
@@ -83,8 +83,8 @@ def power_iteration(lab: Lab) -> Frames:
             panel.vector((0, 0), earlier, SKY, width=1.5)
         for name, tip, color in [("Av", matrix @ v, ORANGE), ("v", v, BLUE)]:
             panel.vector((0, 0), tip, color)
-            label = panel.annotate(name, tuple(tip), (-36, 6), textcoords="offset points", size=20)
-            label.set(bbox={"boxstyle": "round", "fc": "white", "ec": color}, zorder=7)
+            box = {"boxstyle": "round", "fc": "white", "ec": color, "lw": 2}
+            panel.annotate(name, tuple(0.75 * tip), ha="center", size=20, bbox=box, zorder=7)
         rising.axhline(2, **DASHED)
         rising.plot(pairs[: step + 1, 0], "o-", color=BLUE, ms=10)
         rising.update_datalim([(0, 1), (len(early), 2)])
