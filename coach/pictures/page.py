@@ -46,13 +46,13 @@ def picture(module: ModuleType, scene: Scene) -> str:
 
 
 def verdict(step: Step) -> str:
-    failure = str(step.failures[0]) if step.status == "FAILS" else ""
     status = step.status
     if status == "waiting":
         status += f" on {', '.join(step.lab.waits_on(step.name))}"
-    return f'<p class="verdict {step.status.split()[0]}">{status}</p>' + (
-        f'<pre class="failure">{escape(failure)}</pre>' if failure else ""
-    )
+    badge = f'<p class="verdict {step.status}">{status}</p>'
+    if status == "FAILS":
+        return f'{badge}<pre class="failure">{escape(str(step.failures[0]))}</pre>'
+    return badge
 
 
 def section(scene: Scene, content: str) -> str:
@@ -63,10 +63,13 @@ def section(scene: Scene, content: str) -> str:
 def page(module: ModuleType, title: str, steps: Collection[str]) -> str:
     """Return a student's page: each of these steps, with its verdict and its picture."""
     test_lab.lab.use(module)
-    sections = []
-    for scene in [scene for scene in scenes_for(steps) if not scene.lecture]:
-        judged = verdict(examine(test_lab.lab, scene.name, search=False)) if scene.is_step else ""
-        sections.append(section(scene, judged + picture(module, scene)))
+    scenes = [scene for scene in scenes_for(steps) if not scene.lecture]
+    judged = {s.name: examine(test_lab.lab, s.name, search=False) for s in scenes if s.is_step}
+    links = [f'<a class="verdict {s.status}" href="#{n}">{n}</a> ' for n, s in judged.items()]
+    sections = [f"<nav>{''.join(links)}</nav>"]
+    for scene in scenes:
+        badge = verdict(judged[scene.name]) if scene.is_step else ""
+        sections.append(section(scene, badge + picture(module, scene)))
     return document("page", f"Drawn by {title}", sections)
 
 
