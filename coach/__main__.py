@@ -2,10 +2,17 @@
 
 import argparse
 import sys
-from importlib.util import find_spec
 from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
+
+
+def is_equipped() -> bool:
+    try:
+        from matplotlib import __version_info__
+    except ImportError:
+        return False
+    return __version_info__ >= (3, 8)
 
 
 def main() -> None:
@@ -15,8 +22,8 @@ def main() -> None:
     code.add_argument("--reference", action="store_true", help="the lecture, from solution.py")
     parser.add_argument("--out", type=Path, metavar="FILE.html", help="write here, and do not open")
     args = parser.parse_args()
-    if missing := [package for package in ("matplotlib", "pytest") if not find_spec(package)]:
-        sys.exit(f"The pictures need one more install: python3 -m pip install {' '.join(missing)}")
+    if not is_equipped():
+        sys.exit("The pictures need Matplotlib 3.8 or later: python3 -m pip install -U matplotlib")
 
     from coach.pictures.files import Refusal, show
     from test_lab import STEPS

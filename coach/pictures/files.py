@@ -27,6 +27,8 @@ def show(file: Path, steps: Collection[str], out: Path | None, *, lecture: bool)
     # A breakpoint() or input() left in the code would wait at a prompt that nobody sees.
     os.environ["PYTHONBREAKPOINT"], sys.stdin = "0", io.StringIO()
     module = load(file)
+    if not any(hasattr(module, step) for step in steps):
+        raise Refusal(f"{file} has none of the functions that the pictures are drawn with")
     html = page.lecture(module, steps) if lecture else page.page(module, file.name, steps)
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(html.encode(errors="replace"))
