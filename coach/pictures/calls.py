@@ -69,6 +69,11 @@ class Lab:
 
     module: ModuleType
     seconds: float = 2  # of processor time for one call, which should take milliseconds
+    trouble: str = "failed on the picture's data"
+
+    def turn_to_real_data(self) -> None:
+        """Wait far longer from now on. First let a tiny call show that the code ends at all."""
+        self.seconds, self.trouble = 30, "failed on real data, or is right but too slow for it"
 
     def call(self, name: str, *args: Any, **options: Any) -> Answer:
         """Call a function. Each array goes in as fresh lists, which it is free to spoil."""
@@ -80,7 +85,7 @@ class Lab:
             function = getattr(self.module, name)
             return function(*map(fresh, args), **{key: fresh(x) for key, x in options.items()})
 
-        result = quietly(action, self.seconds, f"{name} failed on the picture's data")
+        result = quietly(action, self.seconds, f"{name} {self.trouble}")
         return Answer(f"the result of {name}", result)
 
     def fit(self, mean: Array, components: Array, variances: Array) -> Any:

@@ -11,7 +11,6 @@ from coach.pictures.canvas import Frames, frame
 from coach.pictures.drawing import INK, tiles
 
 SPACING = 199  # between the pixels that k-means sees
-PATIENCE = 60  # seconds for one call on real data, once a tiny one has shown that it ends
 
 
 def photo(lab: Lab) -> Frames:
@@ -22,7 +21,7 @@ def photo(lab: Lab) -> Frames:
     shades = pixels // 8 @ [32 * 32, 32, 1]
     _, examples, shade_of = np.unique(shades, return_index=True, return_inverse=True)
     lab.call("kmeans", sample[:8], 2)
-    lab.seconds = PATIENCE
+    lab.turn_to_real_data()
 
     def picture(headline: str, shown: Array, palette: Array) -> Figure:
         figure, (left, right) = frame(headline, widths=(3, 2))
@@ -45,7 +44,7 @@ def photo(lab: Lab) -> Frames:
 def digits(lab: Lab) -> Frames:
     images = np.loadtxt(Path(__file__).with_name("digits.csv"), delimiter=",")
     lab.call("fit_pca", images[:8, 2:5], 2)
-    lab.seconds = PATIENCE
+    lab.turn_to_real_data()
     result = lab.call("fit_pca", images, 24)
     mean, components = result.field("mean").numbers(64), result.field("components").numbers(24, 64)
     variances = result.field("explained_variance").numbers(24)
