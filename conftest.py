@@ -6,14 +6,19 @@ from pathlib import Path
 import pytest
 
 HERE = Path(__file__).parent
-
-if sys.version_info < (3, 10):  # noqa: UP036
-    sys.exit(f"This is Python {sys.version.split()[0]}: upgrade to 3.10 or later.")
-if int(pytest.__version__.split(".")[0]) < 8:
-    sys.exit(f"This is pytest {pytest.__version__}: upgrade with `pip install -U pytest`.")
+PYTHON_IS_OLD = sys.version_info < (3, 10)
+PYTEST_IS_OLD = int(pytest.__version__.split(".")[0]) < 8
 
 # A bare `pytest` runs the lab alone. Name a folder to run what is in it.
 collect_ignore = [path.name for path in HERE.iterdir() if path.is_dir()]
 
-if (HERE / "coach").is_dir():
+
+def pytest_sessionstart() -> None:
+    if PYTHON_IS_OLD:
+        raise pytest.UsageError(f"Python {sys.version.split()[0]} is old: upgrade to 3.10 or later")
+    if PYTEST_IS_OLD:
+        raise pytest.UsageError(f"pytest {pytest.__version__} is old: run pip install -U pytest")
+
+
+if (HERE / "coach").is_dir() and not PYTHON_IS_OLD and not PYTEST_IS_OLD:
     from coach.plugin import pytest_addoption, pytest_configure  # noqa: F401

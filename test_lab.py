@@ -29,9 +29,6 @@ from pathlib import Path
 
 import pytest
 
-if sys.version_info < (3, 10):  # noqa: UP036
-    pytest.exit(f"this is Python {sys.version.split()[0]}: upgrade to 3.10 or later", 4)
-
 # Each step, with the earlier ones that it builds on.
 STEPS = {
     "kmeans_pp_init": [],
@@ -551,7 +548,7 @@ class TestPCA:
                 "That is the variance that the fit discarded, but these are other points.": 1,
             }),
             ("another number of points", (points[:2], flat_fit(1)), 29, "(4 + 25) / 1"),
-            (TWINS, ([[1, 2], [-2, 6], [-2, 6]], flat_fit(1)), 25, "(0 + 25 + 25) / 2"),
+            (TWINS, ([[7, -6], [-2, 6], [-2, 6]], flat_fit(1)), 75, "(100 + 25 + 25) / 2"),
             *((UNITS[u], (scaled(points, u), flat_fit(1, u)), 129 / 2 * u**2) for u in UNITS),
         ])
 
@@ -662,6 +659,8 @@ class Examiner:
 
     @functools.cached_property
     def loaded(self):
+        if sys.version_info < (3, 10):  # noqa: UP036
+            pytest.exit(f"this is Python {sys.version.split()[0]}: upgrade to 3.10 or later", 4)
         module, error = attempt(lambda: importlib.import_module(self.name), 2 * TIME_LIMIT)
         if isinstance(error, ModuleNotFoundError) and f"{self.name}.".startswith(f"{error.name}."):
             pytest.exit(f"there is no module {self.name!r}: set LAB_MODULE to lab or solution", 4)
@@ -940,7 +939,7 @@ def attempt(action, seconds=TIME_LIMIT):
             sys.settrace(tracer)
 
 
-@functools.cache
+@functools.lru_cache
 def start_ticking(_process_id):
     """Have the main thread run the handler of TICK twenty times a second, while there is one."""
     def idle(*_):

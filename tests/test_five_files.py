@@ -68,3 +68,21 @@ def test_the_docstring_examples_run():
     failed, attempted = doctest.testmod(solution)
     assert failed == 0
     assert attempted >= 14
+
+
+@pytest.mark.parametrize(
+    ("coached", "pretence", "words"),
+    [
+        (False, "sys.version_info = (3, 9, 6)", "upgrade to 3.10"),
+        (True, "sys.version_info = (3, 9, 6)", "upgrade to 3.10"),
+        (True, "pytest.__version__ = '6.2.5'", "pip install -U pytest"),
+    ],
+)
+def test_what_is_too_old_gets_one_line(folder, coached, pretence, words):
+    if coached:
+        shutil.copy(ROOT / "conftest.py", folder)
+    (folder / "pretend.py").write_text(f"import sys, pytest\n{pretence}")
+    run = run_pytest("-p", "pretend", cwd=folder)
+    assert run.returncode != 0
+    assert words in run.stdout
+    assert len(run.stdout.strip().splitlines()) <= 2  # pytest adds "no tests ran"
