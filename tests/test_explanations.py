@@ -1,0 +1,233 @@
+"""What the coach adds to a failure, for slips that no catalogue lists."""
+
+import ast
+import textwrap
+
+import pytest
+
+from coach import helpers, suspects
+from coach.explain import investigate
+from kmlab.course import CORE
+from kmlab.course.source import replace_function
+from kmlab.course.stubs import function_stub, make_lab
+from test_lab import show
+from tests.helpers import run_pytest
+
+SOLVED = make_lab(CORE, ())
+SIGNATURES = {
+    node.name: ast.unparse(node.args)
+    for node in ast.parse(SOLVED).body
+    if isinstance(node, ast.FunctionDef)
+}
+
+
+def written(name, body):
+    body = textwrap.indent(textwrap.dedent(body).strip(), "    ")
+    return replace_function(SOLVED, name, f"def {name}({SIGNATURES[name]}):\n{body}\n")
+
+
+@pytest.fixture
+def explained(use, monkeypatch):
+    """Return the first failure of a step, when one function has the given body."""
+    monkeypatch.setattr(suspects, "PATIENCE", 60)  # so that no result depends on the machine
+
+    def explained(name, body, step=None, search=False):
+        failure = next(use(written(name, body)).failures(step or name))
+        investigate(failure, search)
+        assert len(str(failure).splitlines()) <= 20
+        return failure
+
+    return explained
+
+
+FORGOTTEN_RESET = """
+    labels, least = [], math.inf
+    for point in points:
+        for j, centroid in enumerate(centroids):
+            if math.dist(point, centroid) < least:
+                best, least = j, math.dist(point, centroid)
+        labels.append(best)
+    return labels
+"""
+
+
+def test_a_forgotten_reset_gets_a_small_case_the_working_a_reason_and_a_table(explained):
+    lines = str(explained("assign_clusters", FORGOTTEN_RESET)).splitlines()
+    assert lines[:6] == [
+        "assign_clusters([[1], [7]], [[0], [10]])",
+        "  expected  [0, 1]",
+        "  got       [0, 0]",
+        "  by hand   [7] is 7 from centroid 0 and 3 from centroid 1",
+        "  why       Each row is right on its own, so something carries over from one to the next.",
+        "  note      The cases before this one pass. It adds a second point.",
+    ]
+    assert [line.split()[:3] for line in lines[7:]] == [
+        ["point", "best", "least"],
+        ["[1]", "0", "1.0"],
+        ["[7]", "0", "1.0"],
+    ]
+
+
+POWER = """
+    v = start_vector(matrix, seed)
+    for _ in range(max_iter):
+        w = mat_vec(matrix, v)
+        value = dot(v, w)
+        if math.dist(w, [value * x for x in v]) <= tol * norm(w):
+            return value, fix_sign(v)
+        v = normalize(w)
+    raise ConvergenceError
+"""
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "words"),
+    [
+        ("v = normalize(w)", "normalize(w)", "round, and v, w, value never changed"),
+        ("    raise", "        raise", "It went round once. The `raise` on line"),
+    ],
+)
+def test_the_table_of_a_long_loop_says_what_happened(explained, old, new, words):
+    assert words in explained("power_iteration", POWER.replace(old, new)).variables[-1]
+
+
+INERTIA = """
+    total = 0
+    for i in range(len(points)):
+        total += squared_distance(points[i], centroids[labels[i]])
+    return total
+"""
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "hint"),
+    [
+        ("total +=", "total =", "throws away"),
+        ("    return", "        return", "belongs outside the loop"),
+        ("len(points)", "len(points) - 1", "off by one"),
+        ("points[i]", "centroids[i]", "is `centroids` the right name"),
+        ("squared_distance", "math.dist", "`math.dist`"),
+        ("total = 0", "total = 1", "the number 1"),
+    ],
+)
+def test_the_line_at_fault_is_found_and_the_function_is_left_as_it_was(explained, old, new, hint):
+    body = INERTIA.replace(old, new)
+    failure = explained("inertia", body, search=True)
+    (changed,) = set(body.splitlines()) - set(INERTIA.splitlines())
+    assert changed.strip() in failure.notes[-1]
+    assert hint in failure.notes[-1]
+    assert next(failure.call.examiner.failures("inertia")).got == failure.got
+
+
+def test_no_line_is_blamed_when_one_edit_is_not_enough(explained):
+    body = INERTIA.replace("total +=", "total =").replace("squared_distance", "math.dist")
+    assert explained("inertia", body, search=True).notes == []
+
+
+def test_code_that_an_edit_could_send_into_an_unstoppable_loop_is_not_searched(explained):
+    body = "return sum(list(map(math.dist, points, __import__('itertools').repeat(centroids[0]))))"
+    assert explained("inertia", body, search=True).notes == []
+
+
+@pytest.mark.parametrize(
+    ("name", "body", "words"),
+    [
+        ("kmeans", "inertia = inertia(points, [0] * 3, init)", "variable called inertia hides"),
+        ("power_iteration", "norm = norm(matrix[0])", "variable called norm hides"),
+        ("inertia", "sum = 0\nreturn sum([1])", "variable called sum hides"),
+        ("fit_pca", "x = center_data(points)\ncovariance_matrix(x)", "never taken apart"),
+        ("fit_pca", "covariance_matrix(center_data(points))", "pair, (centered, mean)"),
+        ("inertia", 'raise NotImplementedError("inertia")\nreturn 9', "Delete it"),
+        ("kmeans", "return init, [0, 0, 1], [2], True", "Return a KMeansResult(centroids"),
+        ("kmeans_pp_init", "return points[: k + 1]", "length 2, not 1: 1 too many"),
+        ("inertia", "return centroids[len(labels)]", "asks for an entry that is not there"),
+        ("inertia", "j = 3\nreturn centroids[j][0]", "is 3, but centroids has length 1"),
+        ("inertia", "return points[0] - centroids[0]", "no arithmetic on lists"),
+        ("inertia", "return sum(labels[0])", "One number is used here as if it were a list"),
+        ("inertia", "return len([].append(1))", "A value here is None"),
+        ("inertia", "return totl", "Nothing is called totl"),
+        ("inertia", "pass", "The result is None"),
+        ("inertia", "return math.nan", "NaN"),
+        ("assign_clusters", "return (0 for _ in points)", "lazy iterator"),
+        ("deflate", "return [[0, 0]] * 2", "very same list"),
+        ("deflate", "return [[32, -24], [-24, 18]]", "2 times what it should be"),
+        ("deflate", "return [[16, -12]]", "stops after 1 of 2"),
+        ("reconstruct", "return [[9], [8]]", "transposed"),
+    ],
+)
+def test_the_reason_is_in_plain_words(explained, name, body, words):
+    assert words in explained(name, body).why
+
+
+def test_an_ignored_feature_is_observed(explained):
+    body = "return sum((p[0] - centroids[j][0]) ** 2 for p, j in zip(points, labels))"
+    assert "changing the last number of each row makes no" in explained("inertia", body).why
+
+
+def test_a_larger_result_points_at_its_first_wrong_entry(explained):
+    body = "means = [average(f) for f in transpose(points)]\n"
+    body += "rows = [subtract(p, means) for p in points]\n"
+    body += "rows[-1][-1] *= 1 + 1e-6 * (len(means) > 1)\nreturn rows, means"
+    assert "[0][1][1]: 20.00002, not 20." in " ".join(explained("center_data", body).notes)
+    assert show([1e7, 1e7 + 1]) == "[10000000.0, 10000001.0]"
+
+
+def test_an_edited_helper_is_named_in_place_of_a_right_function(explained):
+    failure = explained("norm", "return sum(x * x for x in v)", step="power_iteration")
+    assert "the given helper norm, which has been changed" in failure.why
+    assert failure.variables == failure.notes == []
+
+
+def test_the_coach_knows_every_given_helper_and_finds_them_right(use):
+    module, _ = use(SOLVED).loaded
+    assert set(SIGNATURES) - set(CORE.steps) == helpers.GIVEN
+    assert helpers.edited_helper(module, helpers.GIVEN) == ""
+
+
+def test_only_the_students_frames_are_shown_and_each_once(explained):
+    failure = explained("power_iteration", "return normalize([0, 0])")
+    assert [frame.name for frame in failure.frames] == ["power_iteration"]
+    failure = explained("inertia", "return inertia(points, labels, centroids)")
+    assert [frame.name for frame in failure.frames] == ["inertia"]
+
+
+@pytest.mark.parametrize(
+    ("name", "body"),
+    [
+        ("assign_clusters", "out = [0] * len(points)\nfor p in points:\n"
+            "    ds = distances_to(p, centroids)\n    out[points.index(p)] = ds.index(min(ds))\n"
+            "return out"),
+        ("update_centroids", "return right(points, [labels[points.index(p)] for p in points], k)"),
+        ("inertia", "return right(points, [labels[points.index(p)] for p in points], centroids)"),
+        ("silhouette_score", "return right(points, [labels[points.index(p)] for p in points])"),
+        ("center_data", "_, mean = right(points)\n"
+            "return [[x - mean[p.index(x)] for x in p] for p in points], mean"),
+        ("covariance_matrix", "return right(list(dict.fromkeys(map(tuple, centered))))"),
+        ("deflate", "return [[x - eigenvalue * v * eigenvector[row.index(x)] for x in row]\n"
+            "        for row, v in zip(matrix, eigenvector)]"),
+        ("project", "return [mat_vec(pca.components, [x - pca.mean[p.index(x)] for x in p])\n"
+            "        for p in points]"),
+        ("reconstruct", "return right(list(dict.fromkeys(map(tuple, scores))), pca)"),
+        ("reconstruction_error", "return right(list(dict.fromkeys(map(tuple, points))), pca)"),
+    ],
+)  # fmt: skip
+def test_a_lookup_by_value_is_caught_and_named(use, name, body):
+    source = f"from solution import {name} as right\n{written(name, body)}"
+    assert "lookup by value" in str(next(use(source).failures(name)))
+
+
+def test_the_stubs_raise_above_an_answer_is_a_failure_not_a_todo(student):
+    source = replace_function(SOLVED, "inertia", function_stub(CORE, "inertia") + "    return 9\n")
+    (student / "lab.py").write_text(source, encoding="utf-8")
+    output = run_pytest("-k", "inertia", cwd=student).stdout
+    assert "FAILS    4 inertia" in output
+    assert "Delete it" in output
+
+
+def test_a_banned_package_is_mentioned_and_a_module_of_ones_own_is_not(student):
+    (student / "utils.py").touch()
+    (student / "lab.py").write_text(f"import numpy, os, utils\n{SOLVED}", encoding="utf-8")
+    output = run_pytest("-k", "inertia", cwd=student).stdout
+    assert [line.split(".")[1] for line in output.splitlines() if "no marks" in line] == [
+        "py imports numpy"
+    ]
