@@ -509,8 +509,9 @@ def orthonormalize(v: Vector, basis: Matrix) -> list[float]:
     d = len(v)
     if len(basis) >= d:
         raise ValueError(f"nothing is perpendicular to {len(basis)} directions in {d} dimensions")
-    part = perpendicular_part(perpendicular_part(v))  # twice, to take out the rounding errors
-    if norm(part) > 1e-11 * norm(v):
+    rough = perpendicular_part(v)
+    part = perpendicular_part(rough)  # again, to take out the rounding errors
+    if norm(part) > norm(rough) / 2:  # or else those errors were all that there was
         return normalize(part)
     freest_axis = min(range(d), key=lambda i: norm([b[i] for b in basis]))
     return normalize(perpendicular_part([float(i == freest_axis) for i in range(d)]))
@@ -524,6 +525,10 @@ def start_vector(matrix: Matrix, seed: int) -> list[float]:
     return normalize([rng.uniform(-1, 1) for _ in matrix])
 
 
+LITTLE_LEFT = 1e-8  # a share of the total below which the errors of deflation start to count
+ROUNDING = 1e-14  # a share of a variance that rounding alone can account for
+
+
 def next_component(
     matrix: Matrix, components: Matrix, total_variance: float
 ) -> tuple[float, list[float]]:
@@ -531,12 +536,34 @@ def next_component(
 
     `matrix` is a covariance, deflated by each of the `components` found so far.
     """
-    if trace(matrix) <= 1e-14 * total_variance:  # only rounding noise is left
+    if components and trace(matrix) <= LITTLE_LEFT * total_variance:
+        matrix = without_rounding_errors(matrix, components, total_variance)
+    if trace(matrix) <= 0:
         return 0.0, fix_sign(orthonormalize(start_vector(matrix, 0), components))
     # One more step, or an error in a large component would swamp a small variance.
-    direction = mat_vec(matrix, leading_direction(matrix, seed=len(components)))
-    component = fix_sign(orthonormalize(direction, components))
-    return max(0.0, dot(component, mat_vec(matrix, component))), component
+    v = normalize(mat_vec(matrix, leading_direction(matrix, seed=len(components))))
+    variance = dot(v, mat_vec(matrix, v))
+    return max(0.0, variance), fix_sign(orthonormalize(v, components))
+
+
+def without_rounding_errors(matrix: Matrix, components: Matrix, total_variance: float) -> Matrix:
+    """Return a deflated covariance, less the errors that large variances have left in it.
+
+    What remains is real: the variance of features in far smaller units, if there are any.
+    """
+    d = len(matrix)
+    at_first = [total_variance * x * x for x in components[0]]  # roughly, each feature's variance
+    all_spent = all(matrix[i][i] <= LITTLE_LEFT * at_first[i] for i in range(d))
+    if all_spent and trace(matrix) <= ROUNDING * total_variance:
+        return [[0.0] * d] * d
+
+    loadings = transpose(components)
+    for _ in range(2):  # take the components out of the rows, then out of the columns
+        rows = [subtract(row, mat_vec(loadings, mat_vec(components, row))) for row in matrix]
+        matrix = transpose(rows)
+
+    real = [matrix[i][i] > ROUNDING * at_first[i] for i in range(d)]
+    return [[matrix[i][j] if real[i] and real[j] else 0.0 for j in range(d)] for i in range(d)]
 
 
 STEPS_BEFORE_SQUARING = 50  # and two more for each feature, since squaring costs more then

@@ -12,6 +12,7 @@ from pytest import approx
 
 import solution as s
 from tests.helpers import ROOT, assert_refused, python
+from tests.mixed_units import MIXED_UNITS
 
 PAIR = [[0, 0], [1, 2]]
 PCA = s.fit_pca(PAIR, 1)
@@ -39,6 +40,9 @@ def test_silhouettes(points, labels, score):
         (line(1e9 + 1, 1e9 + 2, 1e9 + 3), [1]),
         ([(2, 0), (-2, 0), (0, 1), (0, -1)], [8 / 3, 2 / 3]),
         ([(2e6, 0), (-2e6, 0), (0, 1), (0, -1)], [8e12 / 3, 2 / 3]),
+        ([(2e10, 0), (-2e10, 0), (0, 1), (0, -1)], [8e20 / 3, 2 / 3]),
+        ([(2, 0, 0), (-2, 0, 0), (0, 2, 0), (0, -2, 0), (0, 0, 1), (0, 0, -1)], [1.6, 1.6]),
+        ([(0, 0), (3, -4), (6, -8)], [25, 0]),
         ([[0.1, 1e9 + 0.1]] * 7, [0, 0]),
     ],
 )
@@ -46,6 +50,49 @@ def test_variances(points, variances):
     assert s.fit_pca(points, len(variances)).explained_variance == approx(
         variances, abs=0, rel=1e-9
     )
+
+
+def test_seeding_draws_by_squared_distance():
+    rng = random.Random(0)
+    picks = [s.kmeans_pp_init(line(0, 1, 3), 2, rng) for _ in range(6000)]
+    after_zero = [second for first, second in picks if first == [0]]
+    assert after_zero.count([3]) / len(after_zero) == approx(0.9, abs=0.03)
+
+
+def test_an_empty_cluster_is_repaired():
+    result = s.kmeans(line(0, 1, 10), 2, init=line(0, 100))
+    assert (result.centroids, result.inertia) == (line(0.5, 10), 0.5)
+
+
+def test_labels_follow_the_centroids_when_max_iter_ends_the_run():
+    result = s.kmeans(line(0, 2, 3, 10), 2, init=line(0, 2), max_iter=1)
+    assert result == s.KMeansResult(line(0, 5), [0, 0, 1, 1], [65, 33], converged=False)
+
+
+def test_equal_points_can_have_different_labels():
+    assert s.update_centroids(line(0, 0, 6), [0, 1, 1], 2) == line(0, 3)
+
+
+def test_the_total_includes_the_variance_left_out():
+    pca = s.fit_pca([(2, 0), (-2, 0), (0, 1), (0, -1)], 1)
+    assert pca.explained_variance[0] / pca.total_variance == approx(0.8)
+
+
+def test_power_iteration_is_not_trapped_by_its_start_and_refuses_a_tie():
+    assert s.power_iteration([[3, -1], [-1, 3]])[0] == approx(4)
+    with pytest.raises(s.ConvergenceError):
+        s.power_iteration([[5, 0], [0, -5]])
+
+
+@pytest.mark.parametrize("table", MIXED_UNITS)
+def test_small_variances_survive_beside_huge_ones(table):
+    data, variances, components = MIXED_UNITS[table]
+    pca = s.fit_pca(data, data.shape[1])
+    rank = len(variances)
+    assert pca.explained_variance[:rank] == approx(variances, rel=1e-6, abs=0)
+    assert np.array(pca.components[:rank]) == approx(components, abs=1e-5)
+    assert not any(pca.explained_variance[rank:])
+    assert np.array(pca.components) @ np.transpose(pca.components) == approx(np.eye(len(data.T)))
 
 
 @pytest.mark.parametrize("d", [2, 5, 40])
