@@ -77,7 +77,7 @@ BY_STEP: dict[str, list[tuple[str, ...]]] = {
     "block_power_iteration": [
         ("The vectors are not kept apart.", "block = gram_schmidt(images)",
          "block = [orthonormalize(w, []) for w in images]", "Keep them perpendicular"),
-        ("It stops when any one vector has settled.", "max(errors)", "min(errors)"),
+        ("It stops when any one vector has settled.", "max(errors) <= tol * largest and small_ones_settled(matrix, block, tol)", "min(errors) <= tol * largest"),
         ("There is no sign rule.", "[fix_sign(v) for v in block]", "block"),
     ],
     "randomized_pca": [
