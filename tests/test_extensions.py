@@ -25,6 +25,7 @@ from extensions.large_data import solution as large
 from extensions.scaling import solution as scaling
 from kmlab.course import topics
 from tests.helpers import python
+from tests.mixed_units import MIXED_UNITS
 from tests.strategies import grids, grids_with_k, seeded
 
 IRIS, WINE, DIGITS = datasets.load_iris(), datasets.load_wine(), datasets.load_digits()
@@ -56,6 +57,10 @@ def test_knees_agree_with_kneed(rate):
 def test_adjusted_rand_index(pairs):
     a, b = zip(*pairs)
     assert choosing.adjusted_rand_index(a, b) == approx(metrics.adjusted_rand_score(a, b))
+
+
+def test_the_knee_of_unevenly_spaced_ks():
+    assert choosing.find_knee({1: 100, 2: 40, 4: 10, 8: 8, 16: 7, 32: 6}) == 4
 
 
 def test_stability_is_high_for_clusters_and_low_for_noise():
@@ -135,6 +140,32 @@ def test_randomized_pca(data, count):
     theirs = decomposition.PCA(count, svd_solver="full").fit(data)
     assert ours.explained_variance == approx(theirs.explained_variance_, rel=2e-3)
     assert np.sum(ours.components * theirs.components_, axis=1).min() > 0.99
+
+
+@pytest.mark.parametrize(
+    ("shape", "count"), [((200, 80), 1), ((200, 80), 3), ((60, 300), 2), ((300, 150), 5)]
+)
+def test_randomized_pca_is_as_close_as_scikit_learns_on_noise(shape, count):
+    noise = np.random.default_rng(0).normal(size=shape)
+    truth = decomposition.PCA(count, svd_solver="full").fit(noise).explained_variance_
+    theirs = decomposition.PCA(count, svd_solver="randomized", random_state=0).fit(noise)
+    ours = block.randomized_pca(noise, count)
+    assert max(1 - ours.explained_variance / truth) <= max(1 - theirs.explained_variance_ / truth)
+
+
+@pytest.mark.parametrize("table", MIXED_UNITS)
+def test_randomized_pca_keeps_small_variances(table):
+    data, variances, _ = MIXED_UNITS[table]
+    ours = block.randomized_pca(data, len(variances))
+    assert ours.explained_variance == approx(variances, rel=1e-5, abs=0)
+
+
+@pytest.mark.parametrize("table", ["correlated", "an id and a timestamp", "a constant and a copy"])
+def test_block_power_iteration_keeps_small_variances(table):
+    data, variances, components = MIXED_UNITS[table]
+    values, vectors = block.block_power_iteration(np.cov(data, rowvar=False), len(variances))
+    assert values == approx(variances, rel=1e-6, abs=0)
+    assert np.array(vectors) == approx(components, abs=1e-5)
 
 
 @seeded

@@ -74,15 +74,16 @@ def block_power_iteration(
 
 
 def randomized_pca(
-    points: Points, n_components: int, *, n_iter: int = 4, seed: int = 0
+    points: Points, n_components: int, *, n_iter: int = 8, seed: int = 0
 ) -> PCAResult:
     """Return nearly what `fit_pca` does, without the d × d covariance.
 
-    For centred points X, Xᵀ(Xv) points the same way as the covariance times v, and
-    takes just two `mat_vec`s. Start a basis with `random_block(n_components + 2, d, seed)`.
-    Then, `n_iter` times, multiply the newest block of the basis so, and add the results
-    as the next block. Orthonormalise each vector against the basis as you add it, and
-    stop early at d vectors. That small basis nearly holds the leading components.
+    Let X hold the n centred points. Xᵀ(Xv) points the same way as the covariance times
+    v, and takes just two `mat_vec`s. Build a basis, one block of vectors at a time:
+      1. The first block is Xᵀu, for each u of `random_block(n_components + 2, n, seed)`.
+      2. Each of the next `n_iter` blocks is Xᵀ(Xv), for each v of the block before.
+    Orthonormalise each vector against the basis as you add it, and stop early at d
+    vectors. That small basis nearly holds the leading components.
 
     So call `fit_pca` on the points' coordinates in the basis. Each component that it
     finds gives the weights of the basis vectors; sign their sum with `fix_sign`.
@@ -122,7 +123,6 @@ def random_block(count: int, d: int, seed: int) -> list[list[float]]:
     return [start_vector([[i]] * d, seed) for i in range(count)]
 
 
-def tidy_links(links: Mapping[Page, Iterable[Page]]) -> dict[Page, list[Page]]:
 def small_ones_settled(matrix: Matrix, block: Matrix, tol: float) -> bool:
     """Say whether each vector is an eigenvector, to within `tol` of its own features' scale."""
     magnitudes = [[abs(x) for x in row] for row in matrix]
@@ -137,6 +137,7 @@ def small_ones_settled(matrix: Matrix, block: Matrix, tol: float) -> bool:
     return True
 
 
+def tidy_links(links: Mapping[Page, Iterable[Page]]) -> dict[Page, list[Page]]:
     """Return the links with no repeats, and with a key for every page that is linked to."""
     tidy = {page: list(dict.fromkeys(targets)) for page, targets in links.items()}
     return tidy | {page: [] for targets in tidy.values() for page in targets if page not in tidy}

@@ -90,15 +90,16 @@ def block_power_iteration(
 
 
 def randomized_pca(
-    points: Points, n_components: int, *, n_iter: int = 4, seed: int = 0
+    points: Points, n_components: int, *, n_iter: int = 8, seed: int = 0
 ) -> PCAResult:
     """Return nearly what `fit_pca` does, without the d × d covariance.
 
-    For centred points X, Xᵀ(Xv) points the same way as the covariance times v, and
-    takes just two `mat_vec`s. Start a basis with `random_block(n_components + 2, d, seed)`.
-    Then, `n_iter` times, multiply the newest block of the basis so, and add the results
-    as the next block. Orthonormalise each vector against the basis as you add it, and
-    stop early at d vectors. That small basis nearly holds the leading components.
+    Let X hold the n centred points. Xᵀ(Xv) points the same way as the covariance times
+    v, and takes just two `mat_vec`s. Build a basis, one block of vectors at a time:
+      1. The first block is Xᵀu, for each u of `random_block(n_components + 2, n, seed)`.
+      2. Each of the next `n_iter` blocks is Xᵀ(Xv), for each v of the block before.
+    Orthonormalise each vector against the basis as you add it, and stop early at d
+    vectors. That small basis nearly holds the leading components.
 
     So call `fit_pca` on the points' coordinates in the basis. Each component that it
     finds gives the weights of the basis vectors; sign their sum with `fix_sign`.
@@ -114,7 +115,8 @@ def randomized_pca(
 
     centered, mean = center_data(points)
     features = transpose(centered)
-    d, block_size = len(mean), n_components + 2
+    n, d = len(centered), len(features)
+    block_size = n_components + 2
     basis: list[list[float]] = []
     coordinates = []  # Xv, for each v in the basis
 
@@ -123,14 +125,14 @@ def randomized_pca(
             basis.append(orthonormalize(v, basis))
             coordinates.append(mat_vec(centered, basis[-1]))
 
-    add_to_basis(random_block(block_size, d, seed))
+    add_to_basis([mat_vec(features, u) for u in random_block(block_size, n, seed)])
     for _ in range(n_iter):
         if len(basis) < d:
             add_to_basis([mat_vec(features, xv) for xv in coordinates[-block_size:]])
 
     small = fit_pca(transpose(coordinates), n_components)
     components = [fix_sign(mat_vec(transpose(basis), weights)) for weights in small.components]
-    total_variance = sum(dot(point, point) for point in centered) / (len(points) - 1)
+    total_variance = sum(dot(point, point) for point in centered) / (n - 1)
     return PCAResult(mean, components, small.explained_variance, total_variance)
 
 
@@ -176,8 +178,6 @@ def random_block(count: int, d: int, seed: int) -> list[list[float]]:
     return [start_vector([[i]] * d, seed) for i in range(count)]
 
 
-def tidy_links(links: Mapping[Page, Iterable[Page]]) -> dict[Page, list[Page]]:
-    """Return the links with no repeats, and with a key for every page that is linked to."""
 def small_ones_settled(matrix: Matrix, block: Matrix, tol: float) -> bool:
     """Say whether each vector is an eigenvector, to within `tol` of its own features' scale."""
     magnitudes = [[abs(x) for x in row] for row in matrix]
@@ -192,6 +192,8 @@ def small_ones_settled(matrix: Matrix, block: Matrix, tol: float) -> bool:
     return True
 
 
+def tidy_links(links: Mapping[Page, Iterable[Page]]) -> dict[Page, list[Page]]:
+    """Return the links with no repeats, and with a key for every page that is linked to."""
     tidy = {page: list(dict.fromkeys(targets)) for page, targets in links.items()}
     return tidy | {page: [] for targets in tidy.values() for page in targets if page not in tidy}
 
