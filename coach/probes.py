@@ -82,8 +82,12 @@ def compare(got: Any, want: Any) -> str:
         return ""
     if isinstance(got, list) and isinstance(want, list) and (words := rearranged(got, want)):
         return words
-    shape = (len(want), *map(len, want[:1] * (depth(want) > 1))) if isinstance(want, list) else ()
+    shape = shape_of(want)
     return by_a_constant(flat(got), flat(want)) if has_shape(got, shape) else miscount(got, shape)
+
+
+def shape_of(value: Any) -> tuple[int, ...]:
+    return (len(value), *shape_of(value[0])) if isinstance(value, list) and value else ()
 
 
 def is_pair(value: Any) -> bool:
@@ -137,9 +141,11 @@ def unused(call: Call) -> str:
     original = result([], 0)
     idle = [w for w, cells in parts.items() if result(cells, 99) == original == result(cells, -99)]
     name = next(iter(inspect.signature(call.examiner.find(call.step)).parameters))
-    if len(idle) == len(parts) > 0:
+    if not idle:
+        return ""
+    if idle == list(parts):
         return f"The result stays the same when the numbers in `{name}` are changed."
-    return f"In `{name}`, changing {idle[0]} makes no difference to the result." if idle else ""
+    return f"In `{name}`, changing {idle[0]} makes no difference to the result."
 
 
 def first_difference(got: Any, want: Any, path: str = "") -> str:

@@ -26,3 +26,21 @@ def is_stub(function: Any) -> bool:
     tree = definition(function)
     written = [ast.unparse(statement) for statement in statements(tree)] if tree else []
     return all("check_" in line or line.startswith("raise ") for line in written)
+
+
+def is_set(node: ast.AST) -> bool:
+    return isinstance(getattr(node, "ctx", None), ast.Store)
+
+
+def changed_in(tree: ast.AST) -> list[str]:
+    """Return the names that some code assigns, assigns into or calls a method of, in order."""
+    names: list[str] = []
+    match tree:
+        case ast.comprehension():  # its variables are its own
+            return []
+        case ast.Expr(value=ast.Call(func=ast.Attribute(value=target))):
+            names.append(ast.unparse(target))
+        case ast.Name() | ast.Subscript() if is_set(tree):
+            names.append(ast.unparse(tree))
+    names += [name for child in ast.iter_child_nodes(tree) for name in changed_in(child)]
+    return list(dict.fromkeys(name.partition("[")[0] for name in names if name != "_"))

@@ -6,7 +6,7 @@ from types import FrameType
 from typing import Any
 
 from coach.replay import replay
-from coach.source import definition
+from coach.source import changed_in, definition
 from test_lab import Call, Stuck, show, where
 
 WIDTH, WIDEST_CELL, MOST_ROWS = 92, 34, 5
@@ -23,19 +23,21 @@ class Loop:
     is_over: bool = False
 
     def holds(self, line: int) -> bool:
-        return self.node.lineno <= line <= self.node.body[-1].end_lineno  # type: ignore[operator]
+        return self.node.lineno <= line <= (self.node.body[-1].end_lineno or 0)
 
     def see(self, frame: FrameType, event: str) -> None:
         """Add a row whenever the loop's body is left."""
-        line, first = frame.f_lineno, self.node.body[0].lineno
-        is_inside = event == "line" and self.holds(line)
-        if self.is_over or event == "exception" or not (is_inside or self.last_line):
+        is_inside = event == "line" and self.holds(frame.f_lineno)
+        has_begun = is_inside or self.last_line > 0
+        if self.is_over or not has_begun or event == "exception":
             return
-        if self.last_line >= first and (not is_inside or line == self.node.lineno):
+        was_in_the_body = self.last_line >= self.node.body[0].lineno
+        if was_in_the_body and (frame.f_lineno == self.node.lineno or not is_inside):
             self.rows.append(values(frame))
         if is_inside:
-            self.last_line = line
-        self.is_over = not is_inside
+            self.last_line = frame.f_lineno
+        else:
+            self.is_over = True
 
 
 def table(call: Call, function: Any, line: int) -> list[str]:
@@ -70,24 +72,6 @@ def table(call: Call, function: Any, line: int) -> list[str]:
 
 def values(frame: FrameType) -> Row:
     return {name: show(x) for name, x in frame.f_locals.items() if not callable(x)}
-
-
-def changed_in(tree: ast.AST) -> list[str]:
-    """Return the names that some code assigns, assigns into or calls a method of, in order."""
-    comprehensions = [node for node in ast.walk(tree) if isinstance(node, ast.comprehension)]
-    private = {node for loop in comprehensions for node in ast.walk(loop.target)}
-    changed = []
-    for node in ast.walk(tree):
-        is_method_call = isinstance(node, ast.Expr) and isinstance(node.value, ast.Call)
-        if is_method_call or isinstance(getattr(node, "ctx", None), ast.Store):
-            target: Any = node.value.func if is_method_call else node  # type: ignore[attr-defined]
-            while isinstance(target, ast.Subscript | ast.Attribute):
-                target = target.value
-            if isinstance(target, ast.Name) and target.id != "_" and target not in private:
-                changed.append(target)
-    return list(
-        dict.fromkeys(n.id for n in sorted(changed, key=lambda n: (n.lineno, n.col_offset)))
-    )
 
 
 def columns(loop: Loop, tree: ast.FunctionDef) -> list[str]:

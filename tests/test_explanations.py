@@ -103,7 +103,7 @@ INERTIA = """
     ("old", "new", "hint"),
     [
         ("total +=", "total =", "throws away"),
-        ("    return", "        return", "belongs outside the loop"),
+        ("    return", "        return", "belong outside the loop"),
         ("len(points)", "len(points) - 1", "off by one"),
         ("points[i]", "centroids[i]", "is `centroids` the right name"),
         ("squared_distance", "math.dist", "`math.dist`"),
