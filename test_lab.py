@@ -743,10 +743,11 @@ class Examiner:
     def expect_odds(self, points, k, odds, mistakes, by_hand="", draws=2000):
         """Check how often each distinct point is among the picks."""
         call = self.kmeans_pp_init(points, k, Rng(0))
-        function, rng, picks = self.find("kmeans_pp_init"), Rng(1), []
-        while len(picks) < draws:  # each draw has a time limit of its own
-            picks.append(call.value(k, len(points[0])))
-            call.got, call.error = attempt(lambda: function(points, k, rng), self.time_limit)
+        draw, picks = functools.partial(self.find("kmeans_pp_init"), points, k, Rng(1)), []
+        while len(picks) < draws:  # a few at a time, so that slow code stays within the limit
+            call.value(k, len(points[0]))
+            some, call.error = attempt(lambda: [plain(draw()) for _ in range(20)], self.time_limit)
+            picks += [pick if isinstance(pick, list) else [] for pick in some or []]
         distinct = [p for i, p in enumerate(points) if p not in points[:i]]
         call.got, call.title = [sum(p in x for x in picks) / draws for p in distinct], "shares"
 
