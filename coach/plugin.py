@@ -61,7 +61,10 @@ class Coach:
         if not self.config.getini("lab_explains"):
             failure.why, failure.by_hand, failure.notes = "", "", []
         elif len(step.failures) == 1 and step.status == "FAILS":
-            explain(failure, search=step is self.current)
+            self.explain(failure, step)
+
+    def explain(self, failure: Failure, step: Step) -> None:
+        explain(failure, search=step is self.current)
 
     @property
     def current(self) -> Step | None:
