@@ -1,0 +1,68 @@
+"""The blank-page drills pass right answers of any style, and say why the wrong ones fail."""
+
+import importlib
+import random
+import re
+
+import pytest
+
+from kmlab import course
+from kmlab.drills.blank import test_kmeans, test_pca
+from test_lab import Failure
+from tests.drills import right, wrong
+from tests.helpers import ROOT
+
+pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning")  # the means of empty clusters
+
+
+def cases(answers):
+    suites = {test_kmeans: answers.KMEANS, test_pca: answers.PCA}
+    return [
+        pytest.param(suite, case, id=f"{next(iter(suite.STEPS))}: {name}")
+        for suite, table in suites.items()
+        for name, case in table.items()
+    ]
+
+
+@pytest.fixture
+def first_red(tmp_path, monkeypatch):
+    """Run an answer through some stages, and return the first that is red, with its report."""
+    numpy_random = importlib.import_module("numpy.random")
+    make, seeds = numpy_random.default_rng, random.Random(0)
+    monkeypatch.setattr(numpy_random, "default_rng", lambda _=0: make(seeds.getrandbits(32)))
+
+    def run(suite, source, stages):
+        (tmp_path / "answer.py").write_text(source)
+        suite.lab.use(course.load(tmp_path / "answer.py", "answer"))
+        suite.lab.rng.seed(0)
+        tests = [test for step in suite.STEPS for test in suite.lab.tests_of(step)]
+        for stage, test in enumerate(tests[:stages], start=1):
+            try:
+                test()
+            except Failure as failure:
+                return stage, str(failure)
+        return None
+
+    return run
+
+
+@pytest.mark.parametrize(("suite", "case"), cases(right))
+def test_a_right_answer_passes(first_red, suite, case):
+    stages, source = case
+    assert first_red(suite, source, stages) is None
+
+
+@pytest.mark.parametrize(("suite", "case"), cases(wrong))
+def test_a_wrong_answer_is_red_at_its_stage_for_its_reason(first_red, suite, case):
+    stage, words, source, old, new = case
+    assert old in source
+    red_stage, report = first_red(suite, source.replace(old, new), stage)
+    assert red_stage == stage, report
+    assert words in report
+
+
+def test_each_block_of_the_interview_page_runs_alone():
+    blocks = re.findall(r"(?s)```py\w+\n(.*?)```", (ROOT / "docs/interview.md").read_text("utf-8"))
+    assert len(blocks) == 4
+    for block in blocks:
+        exec(block, {})
