@@ -1,10 +1,21 @@
-"""`kmlab drill`: setting one up, and its debrief."""
+"""`kmlab drill`: setting one up, how it unfolds, and its debrief."""
+
+import base64
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
 
 import pytest
 
-from kmlab.course import CORE
+from kmlab import drills
+from kmlab.course import CORE, folds
 from kmlab.course.stubs import make_lab
-from tests.helpers import assert_refused, kmlab, run_pytest
+from kmlab.drills.debrief import DEBRIEF, PROGRESS, unseal
+from tests.drills import right
+from tests.helpers import ROOT, assert_refused, kmlab, python, run_pytest
 
 SOLVED = make_lab(CORE, ())
 
@@ -13,25 +24,112 @@ SOLVED = make_lab(CORE, ())
     ("args", "words"),
     [
         (["d", "--function", "kmean"], "did you mean kmeans"),
+        (["d", "--blank", "pca", "--bug"], "--blank does not go with"),
         ([".", "--debrief"], "no drill"),
     ],
 )
 def test_errors_take_one_line(tmp_path, args, words):
     assert_refused(kmlab("drill", *args, cwd=tmp_path), words)
+    assert not list(tmp_path.iterdir())
 
 
-@pytest.mark.parametrize("options", [[], ["--algorithm", "pca"], ["--bug"]])
-def test_a_drill_is_red_repeatable_and_debriefs_once_green(tmp_path, options):
+@pytest.mark.parametrize(("options", "count"), [([], 1), (["--algorithm=pca"], 8), (["--bug"], 1)])
+def test_a_drill_is_red_repeatable_and_debriefs_once_green(tmp_path, options, count):
     for name in "ab":
         task = kmlab("drill", name, "--seed", 5, *options, cwd=tmp_path).stdout
     assert (tmp_path / "a/lab.py").read_bytes() == (tmp_path / "b/lab.py").read_bytes()
     run = run_pytest(cwd=tmp_path / "a")
     assert run.returncode == 1
+    assert f" 0/{count} " in run.stdout
     assert "  why  " not in run.stdout + task
-    assert_refused(kmlab("drill", "a", "--debrief", cwd=tmp_path), "still fails")
+    assert_refused(kmlab("drill", "a", "--debrief", cwd=tmp_path), "--anyway")
     assert_refused(kmlab("drill", "a", cwd=tmp_path), "not empty")
 
     (tmp_path / "a/lab.py").write_text(SOLVED, encoding="utf-8")
     debrief = kmlab("drill", "a", "--debrief", cwd=tmp_path).stdout
-    assert "An interviewer would ask next:\n1. " in debrief
+    assert len(re.findall("(?m)^def ", debrief)) == count
+    assert "An interviewer would ask next:\n\n1. " in debrief
     assert ("The mistake was in" in debrief) == ("--bug" in options)
+
+
+def test_a_random_drill_is_never_a_one_liner(tmp_path):
+    tasks = {drills.set_up_stub(tmp_path / str(seed), None, seed) for seed in range(12)}
+    assert len(tasks) > 3
+    assert not [task for task in tasks if re.search("inertia|deflate|project|reconstruct", task)]
+
+
+def test_a_blank_drill_unfolds_and_keeps_its_stage_and_clock(tmp_path):
+    def run(answer, *args):
+        (tmp_path / "answer.py").write_text(answer)
+        return run_pytest(*args, cwd=tmp_path, PYTHONPATH="", PYTHONDONTWRITEBYTECODE="1").stdout
+
+    kmlab("drill", ".", "--blank", "kmeans", cwd=tmp_path)
+    assert {p.name for p in tmp_path.glob("[!.]*")} == {"README.md", "answer.py", "pytest.ini"}
+    assert (tmp_path / "answer.py").read_text() == ""
+    saved = json.loads((tmp_path / PROGRESS).read_text())
+    (tmp_path / PROGRESS).write_text(json.dumps(saved | {"started": saved["started"] - 6000}))
+
+    first = run("", "-v", "-v")
+    assert re.search(r"Stage 1 of 4 +10\d min, of an interview's 45\nInterviewer: Write", first)
+    assert "duplicates" not in first
+    assert "answer.py:1" in run("def kmeans(:")
+    assert "Nothing is called centroid here" in run("def kmeans(X, k): return centroid")
+    assert "KMeansResult" not in run("def kmeans(X, k): return 1, 2, 3")
+    assert re.search("Stage 1 passes.\nStage 2 of 4.*\n.*duplicates", run(right.TEXTBOOK))
+    assert "empty cluster is NaN" in run(right.TEXTBOOK)
+    regression = run(right.TEXTBOOK.replace("return centroids, labels", "return centroids"))
+    assert re.search("alone.\n(?s:.*)stage 1, which passed before.\nStage 2 of 4 +10", regression)
+    assert "Stage 2 of 4" in run(right.LOOPS, "-k", "duplicates")
+    assert "Stage 3 of 4" in run(right.LOOPS)
+    assert_refused(kmlab("drill", ".", "--debrief", cwd=tmp_path), "--anyway")
+    assert "def kmeans(" in kmlab("drill", ".", "--debrief", "--anyway", cwd=tmp_path).stdout
+
+
+def test_a_blank_drill_needs_neither_numpy_nor_kmlab_and_ends_in_its_debrief(tmp_path):
+    drills.set_up_blank(tmp_path / "d", "pca")
+    (tmp_path / "d/answer.py").write_text(right.PCA["the docs' in plain Python"][1])
+    script = "import sys, pytest; sys.modules.update(numpy=None, kmlab=None); pytest.main(['d'])"
+    runs = [python("-c", script, cwd=tmp_path, PYTHONPATH="").stdout for _ in range(4)]
+    assert ["All green" in run for run in runs] == [False, False, False, True], runs
+    debrief = kmlab("drill", "d", "--debrief", cwd=tmp_path).stdout
+    assert debrief.count("def pca(") == 2
+    assert all(answer in debrief for _, answer in folds.questions(["fit_pca"]))
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs a pseudo-terminal")
+def test_in_a_terminal_each_answer_waits_to_be_asked_for(tmp_path):
+    drills.set_up_stub(tmp_path, ["kmeans"], 0)
+    keyboard, terminal = os.openpty()
+    command = [sys.executable, "-m", "kmlab", "drill", tmp_path, "--debrief", "--anyway"]
+    process = subprocess.Popen(command, cwd=ROOT, stdin=terminal, stdout=terminal, stderr=terminal)
+    os.close(terminal)
+
+    def up_to_the_prompt():
+        shown = b""
+        while b"(q to stop)" not in shown:
+            shown += os.read(keyboard, 4096)
+        return shown.decode().replace("\r", "")
+
+    (question_1, answer_1), (question_2, answer_2), *_ = unseal(tmp_path)[1]
+    shown = up_to_the_prompt()
+    assert [text in shown for text in (question_1, answer_1, question_2)] == [True, False, False]
+    os.write(keyboard, b"my own answer\n")
+    shown = up_to_the_prompt()
+    assert [text in shown for text in (answer_1, question_2, answer_2)] == [True, True, False]
+    os.write(keyboard, b"q\n")
+    assert process.wait(120) == 0
+    os.close(keyboard)
+
+
+def test_a_debrief_from_release_1_opens_whole(student):
+    (student / DEBRIEF).parent.mkdir(exist_ok=True)
+    shutil.copy(ROOT / "tests/drills/debrief-1.0.0.txt", student / DEBRIEF)
+    shown = kmlab("drill", ".", "--debrief", cwd=student).stdout
+    stored = base64.b64decode((student / DEBRIEF).read_bytes()).decode()
+    opening, _, answers = stored.partition("\n\nAnswers:\n")
+    assert all(line in shown for line in opening.splitlines())
+    assert all(re.sub(r"^\d\. ", "", line) in shown for line in answers.splitlines())
+    assert "2. How do you choose k?\nNot by the lowest inertia" in shown
+
+    (student / DEBRIEF).write_text("not Base64")
+    assert_refused(kmlab("drill", ".", "--debrief", cwd=student), "damaged")

@@ -1,4 +1,5 @@
 import random
+import sys
 from pathlib import Path
 
 import click
@@ -6,32 +7,65 @@ import click
 from kmlab import UserError
 from kmlab.io.terminal import printable
 
+ALGORITHM = click.Choice(["kmeans", "pca"])
+
 
 @click.command("drill")
 @click.argument("folder", metavar="DIR", type=click.Path(file_okay=False, path_type=Path))
-@click.option("--function", help="Drill this function.  [default: one at random]")
-@click.option("--algorithm", type=click.Choice(["kmeans", "pca"]), help="Drill all of its steps.")
+@click.option("--blank", type=ALGORITHM, help="An interview from an empty file. NumPy is allowed.")
+@click.option("--function", help="Drill this function of the lab.  [default: one at random]")
+@click.option("--algorithm", type=ALGORITHM, help="Drill all of its steps in the lab.")
 @click.option("--bug", is_flag=True, help="Find a planted mistake instead of writing from a stub.")
 @click.option("--seed", type=int, help="Repeat a drill, as for a whole panel.")
-@click.option("--debrief", is_flag=True, help="Once DIR is green: the explanation and questions.")
+@click.option("--debrief", is_flag=True, help="Once DIR is green: a model answer, and questions.")
+@click.option("--anyway", is_flag=True, help="With --debrief: do not wait for green.")
 def command(
     folder: Path,
+    blank: str | None,
     function: str | None,
     algorithm: str | None,
     bug: bool,
     seed: int | None,
     debrief: bool,
+    anyway: bool,
 ) -> None:
     """Set up interview practice in the fresh folder DIR."""
-    from kmlab import drills
+    from kmlab import course, drills
 
     if debrief:
-        click.echo(drills.debrief(folder))
+        hold_debrief(folder, anyway)
         return
+    if anyway:
+        raise UserError("--anyway goes with --debrief")
     if function and algorithm:
         raise UserError("give --function or --algorithm, not both")
-    seed = random.randrange(10_000) if seed is None else seed
-    steps = [function] if function else drills.ALGORITHMS.get(algorithm or "")
-    click.echo(drills.set_up(folder, steps, bug, seed))
-    click.echo(f"\nThe drill is in {printable(str(folder))}; --seed {seed} repeats it.")
-    click.echo("There, run `python3 -m pytest -q` until green, then `kmlab drill . --debrief`.")
+    if blank and (function or algorithm or bug):
+        raise UserError("--blank does not go with --function, --algorithm or --bug")
+    if function and course.topic_of(function) != course.CORE:
+        raise UserError(f"{function} is in an extension: drills cover the lab's own functions")
+
+    if blank:
+        task, remark = drills.set_up_blank(folder, blank), "its clock is running"
+    else:
+        seed = random.randrange(10_000) if seed is None else seed
+        steps = [function] if function else drills.ALGORITHMS.get(algorithm or "")
+        set_up = drills.set_up_bug if bug else drills.set_up_stub
+        task, remark = set_up(folder, steps, seed), f"--seed {seed} repeats it"
+    click.echo(f"{task}\n\nThe drill is in {printable(str(folder))}, and {remark}.")
+    click.echo("There, run `python3 -m pytest -q` until all green, then `kmlab drill . --debrief`.")
+
+
+def hold_debrief(folder: Path, anyway: bool) -> None:
+    from kmlab.drills import debrief
+
+    opening, questions = debrief.unseal(folder)
+    if not anyway and not debrief.is_finished(folder):
+        raise UserError("the debrief comes once pytest is all green: add --anyway to have it now")
+    click.echo(opening + debrief.QUESTIONS.rstrip())
+    for question, answer in questions:
+        click.secho(f"\n{question}", bold=True)
+        if sys.stdin.isatty() and sys.stdout.isatty():
+            ask = "Answer aloud, then press Enter for ours (q to stop)"
+            if click.prompt(ask, default="", show_default=False).strip().lower() == "q":
+                return
+        click.echo(answer)

@@ -1,54 +1,63 @@
-"""Interview practice: a stub or a planted mistake in a fresh folder, and its debrief."""
+"""Interview practice in a fresh folder: a blank page, a stub or a planted mistake."""
 
-import base64
+import json
 import random
+import re
+import time
 from pathlib import Path
 
-from kmlab import UserError, course
-from kmlab.course import CORE, folds
+from kmlab import PACKAGE, UserError, course
+from kmlab.course import CORE
 from kmlab.course.mistakes import MISTAKES, Mistake
+from kmlab.course.source import function_text
 from kmlab.course.stubs import make_lab
+from kmlab.drills.debrief import DEBRIEF, PROGRESS, seal
 from kmlab.io.files import write_folder
-from kmlab.judge import first_trouble, judge_source
+from kmlab.judge import judge_source
 
 ALGORITHMS = {"kmeans": CORE.steps[:5], "pca": CORE.steps[6:]}
-DEBRIEF = ".kmlab/debrief.txt"  # in Base64, so that a glance or a search gives nothing away
+ONE_LINERS = {"inertia", "center_data", "deflate", "project", "reconstruct", "reconstruction_error"}
+WORTH_A_DRILL = [step for step in CORE.steps if step not in ONE_LINERS]
 HEADER = '"""This is the file to edit: README.md has the task."""\n'
 
 
-def set_up(folder: Path, steps: list[str] | None, bug: bool, seed: int) -> str:
-    """Write a drill on some steps, or on any, and return its task."""
-    if folder.exists() and any(folder.iterdir()):
-        raise UserError(f"{folder} is not empty: a drill needs a fresh folder")
-    if steps and course.topic_of(steps[0]) != CORE:
-        raise UserError(f"{steps[0]} is in an extension: drills cover the lab's own functions")
-    rng = random.Random(seed)
-    settings = "[pytest]\n"
-    if bug:
-        # Those with a diagnosis are the ones that people really make.
-        mistake = rng.choice(
-            [m for m in MISTAKES if m.diagnosis and m.step in (steps or CORE.steps)]
-        )
-        steps, lab, task = [mistake.step], mistake.planted(HEADER), bug_report(mistake)
-        explanation = f"The mistake was in {mistake.step}. {mistake.explanation}"
-        settings += "lab_explains = false\n"  # finding the cause is the task
-    else:
-        steps = steps or [rng.choice(CORE.steps)]
-        lab = make_lab(CORE, steps, HEADER)
-        task = f"Write {', '.join(steps)} in lab.py. The rest is in place. Think aloud."
-        explanation = f"Compare yours with the reference: kmlab solution {steps[-1]}"
-    copied = ["test_lab.py", "conftest.py", "requirements.txt", *course.coach_files()]
-    write_folder(
-        folder,
-        {name: course.read(name) for name in copied}
-        | {
-            "lab.py": lab,
-            "pytest.ini": settings,
-            "README.md": course.template("drills", "drill.md").format(task=task),
-            DEBRIEF: base64.b64encode(with_questions(explanation, steps).encode()).decode(),
-        },
-    )
-    return task
+def set_up_blank(folder: Path, algorithm: str) -> str:
+    """Write a blank-page drill, and return its task. All but the task is out of sight."""
+    task = course.template("drills", f"{algorithm}.md").strip()
+    hidden = {name: course.read(name) for name in ["test_lab.py", *course.coach_files()]}
+    for name in ["__init__.py", "conftest.py", "examiner.py", f"test_{algorithm}.py"]:
+        hidden[f"blank/{name}"] = (PACKAGE / "drills/blank" / name).read_text(encoding="utf-8")
+    files = {f".kmlab/{name}": text for name, text in hidden.items()} | {
+        "answer.py": "",
+        "pytest.ini": course.template("drills", "pytest.ini"),
+        PROGRESS: json.dumps({"started": time.time(), "stage": 1}),
+        DEBRIEF: seal(model_answers(algorithm), ALGORITHMS[algorithm]),
+    }
+    return write(folder, task, files)
+
+
+def model_answers(algorithm: str) -> str:
+    blocks = re.findall(r"(?s)```python\n(.*?)```", course.read("docs/interview.md"))
+    in_numpy, plain = [block.strip() for block in blocks if f"def {algorithm}(" in block]
+    return f"A model answer, in plain Python:\n\n{plain}\n\n\nAnd one in NumPy:\n\n{in_numpy}"
+
+
+def set_up_stub(folder: Path, steps: list[str] | None, seed: int) -> str:
+    """Write a drill that leaves out some steps, or one at random, and return its task."""
+    steps = steps or [random.Random(seed).choice(WORTH_A_DRILL)]
+    task = f"Write {', '.join(steps)} in lab.py. The rest is in place. Think aloud."
+    return write(folder, task, lab_files(make_lab(CORE, steps, HEADER), steps))
+
+
+def set_up_bug(folder: Path, steps: list[str] | None, seed: int) -> str:
+    """Write a drill with a mistake in one of some steps, or of any, and return its task."""
+    # Those with a diagnosis are the ones that people really make.
+    mistakes = [m for m in MISTAKES if m.diagnosis and m.step in (steps or WORTH_A_DRILL)]
+    mistake = random.Random(seed).choice(mistakes)
+    explanation = f"The mistake was in {mistake.step}. {mistake.explanation}\n\n"
+    files = lab_files(mistake.planted(HEADER), [mistake.step], explanation)
+    files["pytest.ini"] += "lab_explains = false\n"  # finding the cause is the task
+    return write(folder, bug_report(mistake), files)
 
 
 def bug_report(mistake: Mistake) -> str:
@@ -59,16 +68,21 @@ def bug_report(mistake: Mistake) -> str:
     return f"A colleague writes: something is off in lab.py, and I cannot see what.\n\n{quoted}"
 
 
-def with_questions(explanation: str, steps: list[str]) -> str:
-    numbered = list(enumerate(folds.questions(steps), start=1))
-    asked = "\n".join(f"{i}. {question}" for i, (question, _) in numbered)
-    answers = "\n\n".join(f"{i}. {answer}" for i, (_, answer) in numbered)
-    return f"{explanation}\n\nAn interviewer would ask next:\n{asked}\n\nAnswers:\n{answers}"
+def lab_files(lab: str, steps: list[str], explanation: str = "") -> dict[str, str]:
+    solved = make_lab(CORE, ())
+    model = "\n\n".join(function_text(solved, step) for step in steps)
+    model = re.sub(r'(?s) *""".*?"""\n', "", model).strip()
+    copied = ["test_lab.py", "conftest.py", *course.coach_files()]
+    return {name: course.read(name) for name in copied} | {
+        "lab.py": lab,
+        "pytest.ini": f"[pytest]\nlab_steps = {' '.join(steps)}\n",
+        DEBRIEF: seal(f"{explanation}A model answer:\n\n{model}", steps),
+    }
 
 
-def debrief(folder: Path) -> str:
-    if not (folder / DEBRIEF).is_file():
-        raise UserError(f"there is no drill in {folder}")
-    if trouble := first_trouble(folder):
-        raise UserError(f"the debrief comes once the tests are green, and {trouble[0]} still fails")
-    return base64.b64decode((folder / DEBRIEF).read_bytes()).decode()
+def write(folder: Path, task: str, files: dict[str, str]) -> str:
+    if folder.exists() and any(folder.iterdir()):
+        raise UserError(f"{folder} is not empty: a drill needs a fresh folder")
+    readme = course.template("drills", "drill.md").format(task=task)
+    write_folder(folder, files | {"README.md": readme})
+    return task
