@@ -19,7 +19,7 @@ MOST_ROUNDS = 7  # a right kmeans needs 5
 class Fork(random.Random):
     """Gives the same first `shared` numbers every time, and then those of its own branch."""
 
-    def __init__(self, shared: int, branch: int) -> None:
+    def __init__(self, *, shared: int, branch: int) -> None:  # 3.10 allows only keywords
         super().__init__(2)
         self.shared, self.branch = shared, branch
 
@@ -38,15 +38,16 @@ def kmeans_pp_init(lab: Lab) -> Frames:
     points = np.vstack([group + centre for centre in [[0, 1], [4, 3.2], [7.3, 0.6], [11.5, 2.8]]])
     earlier: Counter[tuple[float, ...]] = Counter()
 
-    def pick(k: int, rng: Fork) -> Counter[tuple[float, ...]]:
+    def pick(k: int, shared: int, branch: int) -> Counter[tuple[float, ...]]:
+        rng = Fork(shared=shared, branch=branch)
         return Counter(map(tuple, lab.call("kmeans_pp_init", points, k, rng).numbers(k, 2)))
 
     for k in range(1, 5):
         # The odds of one pick are counted over runs that agree on the earlier picks. So they
         # share as few random numbers as it takes to repeat those, however they are drawn.
-        enough = (n for n in range(200) if all(pick(k, Fork(n, b)) >= earlier for b in range(20)))
+        enough = (n for n in range(200) if all(pick(k, n, b) >= earlier for b in range(20)))
         shared = next(enough, 0)
-        runs = [pick(k, Fork(shared, branch)) for branch in range(DRAWS)]
+        runs = [pick(k, shared, branch) for branch in range(DRAWS)]
         counts = Counter(point for run in runs if run >= earlier for point in run - earlier)
         gaps = [((points - point) ** 2).sum(axis=1) for point in earlier]
         odds = np.min(gaps, axis=0) if earlier else np.ones(len(points))
@@ -60,7 +61,7 @@ def kmeans_pp_init(lab: Lab) -> Frames:
         panel.dots(points, INK, 3)
         panel.dots(list(earlier), ORANGE, 30, marker="*", mec=INK, zorder=4)
         yield figure
-        earlier = pick(k, Fork(shared=-1, branch=0))  # a run that never forks
+        earlier = pick(k, shared=-1, branch=0)  # a run that never forks
 
 
 def assign_clusters(lab: Lab) -> Frames:
