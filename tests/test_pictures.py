@@ -45,7 +45,7 @@ def test_a_picture_needs_its_step_and_only_what_that_builds_on(use, step):
     assert page.fragment(module, step).endswith(f"once {step} is written.</p>")
 
 
-@pytest.mark.parametrize("style", ["plain", "arrays"])
+@pytest.mark.parametrize("style", ["streaming", "arrays"])
 def test_any_right_code_gets_every_picture(style):
     module = importlib.import_module(f"tests.styles.{style}")
     for name, scene in SCENES.items():

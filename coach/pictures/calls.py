@@ -90,5 +90,6 @@ class Lab:
 
     def fit(self, mean: Array, components: Array, variances: Array) -> Any:
         """Return a `PCAResult`. `variances` has those of the components, and then the rest."""
-        kept = variances[: len(components)]
-        return self.call("PCAResult", mean, components, kept, variances.sum()).value
+        kept, total = variances[: len(components)], variances.sum()
+        fields = {"explained_variance": kept, "total_variance": total}
+        return self.call("PCAResult", mean=mean, components=components, **fields).value
