@@ -40,6 +40,7 @@ def matrix_panel(panel: Panel, title: str, matrix: Array, right: Array) -> None:
 
     panel.plane((-5.5, -9.5), (5.5, 7), title)
     panel.spokes(5 * np.eye(2), -5 * np.eye(2))
+    panel.dots((0, 0), SKY)  # all that shows of the zero matrix
     panel.fill(*ellipse(matrix), facecolor=(BLUE, 0.15), edgecolor=SKY, lw=6, joinstyle="round")
     panel.plot(*ellipse(right), **DASHED)
     for (i, j), value in np.ndenumerate(matrix.round(6) + 0.0):  # adding 0.0 turns -0 into 0
