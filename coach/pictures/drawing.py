@@ -17,9 +17,9 @@ from matplotlib.colors import Normalize
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
-# Six of Okabe and Ito's colours for colour-blind readers, and an indigo. There is one more
+# For colour-blind readers, colours that would share a hue differ in lightness. There is one more
 # shape than there are colours, so 56 clusters all look different.
-PALETTE = ["#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#332288"]
+PALETTE = ["#0072b2", "#e69f00", "#4cbf9f", "#7a1c3a", "#56b4e9", "#d55e00", "#332288"]
 MARKERS = "os^DvP<>"
 INK, GREY = "#1a1a1a", "#999999"
 
