@@ -1,6 +1,8 @@
 """Writes files without losing what was there."""
 
+import io
 import shutil
+import zipfile
 from itertools import count
 from pathlib import Path
 
@@ -34,6 +36,17 @@ def write_folder(folder: Path, files: dict[str, str]) -> None:
 
 def write_and_tell(path: Path, content: bytes) -> None:
     copy = write_keeping_copy(path, content)
-    print(
-        printable(f"Wrote {path}" + (f" (the earlier one is kept as {copy.name})" if copy else ""))
-    )
+    earlier = f" (the earlier one is kept as {copy.name})" if copy else ""
+    print(printable(f"Wrote {path}{earlier}"))
+
+
+def zipped(files: dict[str, bytes]) -> bytes:
+    """Return a zip that is the same each time, and in which scripts can be run."""
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name, content in sorted(files.items()):
+            entry = zipfile.ZipInfo(name)
+            entry.create_system = 3  # Unix, so that the mode counts wherever the zip is built
+            entry.external_attr = (0o100755 if content.startswith(b"#!") else 0o100644) << 16
+            archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
+    return buffer.getvalue()
