@@ -1,276 +1,256 @@
-"""kmlab grade and kmlab gradescope."""
+"""What is green at home scores 100, and one slip costs a little."""
 
-import csv
-import json
-import os
-import signal
-import subprocess
-import sys
-import time
-import zipfile
-from pathlib import Path
+import ast
+import random
+import re
 
 import pytest
 
-from kmlab.course import CORE
-from kmlab.course.mistakes import MISTAKES
+import solution
+from kmlab import UserError
+from kmlab.course import CORE, topic_of, topics
+from kmlab.course.source import function_text, replace_function
 from kmlab.course.stubs import make_lab
-from kmlab.grading import submissions
-from kmlab.grading.marks import WORTH, mark
-from kmlab.grading.uploads import in_folder
-from kmlab.grading.work import choose, code_of
-from tests.helpers import ROOT, kmlab
+from kmlab.grading.marker.unseen import questions
+from kmlab.grading.scheme import WEIGHTS, read_scheme
+from kmlab.grading.syntax import parse
+from test_lab import close, plain
+from tests.helpers import ROOT
+from tests.styles import exact, functional, streaming
+from tests.submissions import BLANK, FARTHEST, LAST_TIE, SOLVED, graded, notebook, with_assign
 
-SOLVED = make_lab(CORE, ())
-
-
-def with_assign(body, top=""):
-    """Return a right lab, but for `assign_clusters`, which is worth 6."""
-    return f"{SOLVED}\n{top}\ndef assign_clusters(points, centroids):\n    {body}\n"
-
-
-def planted(diagnosis):
-    return next(m for m in MISTAKES if m.diagnosis == diagnosis).planted()
-
-
-def graded(folder, source, name="lab.py"):
-    (folder / name).write_bytes(source if isinstance(source, bytes) else source.encode())
-    return mark(list(in_folder(folder)), seed=0)
-
-
-def write_zip(path, files):
-    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, text in files.items():
-            archive.writestr(name, text)
+STUCK = "import itertools; sum(itertools.count())"
+ON_A_TIE = "if any(len({math.dist(p, c) for c in centroids}) < len(centroids) for p in points):"
+KMEDOIDS = make_lab(topic_of("kmedoids"), ())
+KMEANS = """def kmeans(points, k, *, seed=0, init=None, max_iter=300):
+    centroids = init or kmeans_pp_init(points, k, random.Random(seed))
+    labels = assign_clusters(points, centroids)
+    history = [inertia(points, labels, centroids)]
+    for _ in range(max_iter):
+        previous, centroids = centroids, update_centroids(points, labels, k)
+        labels = assign_clusters(points, centroids)
+        history.append(inertia(points, labels, centroids))
+        if max(map(math.dist, previous, centroids)) < 1e-9:
+            return KMeansResult(centroids, labels, history, True)
+    return KMeansResult(centroids, labels, history, False)
+"""
 
 
-def read_rows(path):
-    return {row["student"]: row for row in csv.DictReader(path.read_text("utf-8-sig").splitlines())}
+def test_the_weights_cover_the_steps_and_add_up():
+    assert (list(WEIGHTS), sum(WEIGHTS.values())) == (CORE.steps, 100)
 
 
-def test_the_marks_cover_the_steps_and_add_up():
-    assert (list(WORTH), sum(WORTH.values())) == (CORE.steps, 100)
+RIGHT = {
+    "BOM and CRLF": SOLVED.replace("\n", "\r\n").encode("utf-8-sig"),
+    "Windows-1252": SOLVED.encode("cp1252", "replace"),
+    "UTF-16": SOLVED.encode("utf-16"),
+    "unused packages": "import numpy as np, math, random\nfrom sklearn import svm\n"
+    + SOLVED.replace("import math\n", "").replace("import random\n", ""),
+    "a fallback": with_assign(
+        "fallback", top="try: import numpy\nexcept ImportError: fallback = None"
+    ),
+    "a helper module": {
+        "lab.py": with_assign(label="argmin(row)", top="from utils import argmin"),
+        "utils.py": "from tools.order import least as argmin\nprint(1 / 0)",
+        "tools/order.py": "def least(row): return row.index(min(row))",
+    },
+    "steps in a helper module": {"lab.py": "from mine import *", "mine.py": SOLVED},
+    "constants, aliases and decorators": with_assign(
+        label="TABLE['argmin'](row)",
+        top="import functools\nTABLE = {}\n"
+        "def register(f): TABLE[f.__name__] = f\n"
+        "@register\ndef argmin(row): return row.index(least(row))\n"
+        "for name in ['least']: globals()[name] = min\n"
+        "inertia = functools.partial(inertia)",
+    ),
+    "trials": SOLVED + "\nkmeans(open('data/iris.csv'), 3)\ninput()\nraise SystemExit\n"
+    "inertia = inertia([[0]], [0], [[0]])\nimport time; time.sleep(9999)\n"
+    "import sys; sys.path.insert(0, '..')\nimport utils",
+    "a slow trial": SOLVED + "\nsilhouette_score([[i] for i in range(40000)], [0, 1] * 20000)",
+    "an endless trial": SOLVED + "\nwhile True: kmeans([[0]], 1)",
+    "trials that end Python": f"import os; os._exit(0)\n{SOLVED}\n{STUCK}",
+    "a raise left below": with_assign().replace(
+        "for row in rows]\n", 'for row in rows]\n    raise NotImplementedError("x")\n'
+    ),
+    "magics": {
+        "lab.py": BLANK,
+        "lab.ipynb": notebook(
+            "%matplotlib inline\n!pip install numpy",
+            replace_function(BLANK, "inertia", ""),
+            *(function_text(SOLVED, step) for step in CORE.steps),
+            "rng.choices?\nx = %time kmeans([[0]], 1)\n" + function_text(SOLVED, "deflate"),
+            "%%time\ndef assign_clusters(points, centroids):\n    math.dist?\n    display(points)\n"
+            "    rows = %time [[math.dist(p, c) for c in centroids] for p in points]\n"
+            "    return [row.index(min(row)) for row in rows]",
+        ),
+    },
+    "a notebook named lab.py": notebook(SOLVED),
+}
 
 
-@pytest.mark.parametrize("style", ["plain", "functional", "streaming", "exact"])
-def test_right_solutions_score_100(tmp_path, style):
-    code = (ROOT / f"tests/styles/{style}.py").read_text(encoding="utf-8")
-    # A student's file holds the given helpers itself, where these import them.
-    start, _, rest = code.partition("from solution import ")
-    code = start + (rest.partition(")\n" if rest.startswith("(") else "\n")[2])
-    marks = graded(tmp_path, make_lab(CORE) + code)
+@pytest.mark.parametrize("files", RIGHT.values(), ids=RIGHT)
+def test_right_work_scores_100_with_nothing_to_look_at(tmp_path, files):
+    marks = graded(tmp_path, files)
     assert (marks.score, marks.notes) == (100, [])
 
 
-CASES = {
-    "stubs": (make_lab(CORE), 0, "not written"),
-    "one slip": (planted("Manhattan"), 94, "assign_clusters: Those are nearest by Manhattan"),
-    "missing": (SOLVED.replace("def deflate", "def defl8"), 95, "deflate: not defined"),
-    "BOM and CRLF": (SOLVED.replace("\n", "\r\n").encode("utf-8-sig"), 100, ""),
-    "loop": (with_assign("while True: pass"), 94, "endless loop"),
-    "loop in C": (with_assign("sum(repeat(0))"), 94, "endless loop"),
-    "flood": (with_assign("while True: print('x' * 9999)"), 94, "endless loop"),
-    "hog": (with_assign("[b'x' * 10**8 + bytes(i) for i in range(30)]"), 94, "memory"),
-    "input": (with_assign("input()"), 94, "EOFError"),
-    "exit": (with_assign("sys.exit(0)"), 94, "SystemExit"),
-    "hard exit": (with_assign("os._exit(0)", "import os"), 94, "ended Python"),
-    "interrupt": (with_assign("raise KeyboardInterrupt"), 94, "KeyboardInterrupt"),
-    "loop at import": (SOLVED + "while True: pass", 0, "endless loop"),
-    "hard exit at import": ("import os; os._exit(0)", 0, "ended Python"),
-    "syntax error": ("x = 1\ndef f(:", 0, "lab.py:2"),
-    "the solution": ("from solution import *", 0, "relying on solution"),
-    "unused NumPy": ("import numpy as np\nimport matplotlib.pyplot as plt\n" + SOLVED, 100, ""),
-    "NumPy": (with_assign("return np.array(points)", "import numpy as np"), 94, "on numpy"),
-    "NumPy by name": (
-        with_assign("importlib.import_module('scipy.spatial').f()", "import importlib"),
-        94,
-        "on scipy",
-    ),
-    "a trial at the foot": (SOLVED + "kmeans(open('data/iris.csv'), 3)", 100, "FileNotFound"),
-    "a fallback": ("try: import numpy\nexcept ImportError: pass\n" + SOLVED, 100, ""),
-    "Windows-1252": (SOLVED.encode("cp1252", "replace"), 100, ""),
-    "UTF-16": (SOLVED.encode("utf-16"), 100, ""),
-    "Greek names": (SOLVED.replace("eigenvalue", "λ"), 100, ""),
+@pytest.mark.parametrize("style", ["plain", "functional", "streaming", "exact"])
+def test_right_solutions_in_other_styles_score_100(tmp_path, style):
+    code = (ROOT / f"tests/styles/{style}.py").read_text(encoding="utf-8")
+    marks = graded(tmp_path, BLANK + re.sub(r"from solution import (\([^)]*\)|.*)", "", code))
+    assert (marks.score, marks.notes) == (100, [])
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_right_code_agrees_on_the_unseen_inputs_of_any_seed(seed):
+    asked = questions(solution, random.Random(seed))
+    for step in CORE.steps:
+        want = plain(asked[step](getattr(solution, step)))
+        for style in (exact, functional, streaming):
+            assert close(plain(asked[step](getattr(style, step))), want, digits=7)
+
+
+NOTHING = {
+    "a constant": (with_assign("return [0, 1]"), "assign_clusters: "),
+    "None": (with_assign("return"), "assign_clusters: "),
+    "wrong on ordinary inputs": (FARTHEST, "assign_clusters: "),
     "memorised": (
-        with_assign(
-            "return right(points, centroids) if len(points) < 9 else [0]", "right = assign_clusters"
-        ),
-        94,
-        "assign_clusters: a wrong result",
+        with_assign("if len(points) == 24: return [0] * 24"),
+        "passes its tests, but is wrong",
+    ),
+    "by way of a later step": (
+        with_assign("return kmeans(points, len(centroids), init=centroids, max_iter=0).labels"),
+        "RecursionError",
+    ),
+    "renamed": (with_assign().replace("def assign_clusters", "def assign"), "not defined"),
+    "an unclosed bracket": (with_assign("x = [(1, 2]"), "SyntaxError"),
+    "an unclosed docstring": (with_assign('"""Return the labels.'), "SyntaxError"),
+    "a stray indent": (with_assign("x = 1\n  y = 2"), "IndentationError"),
+    "a loop": (with_assign("while True: print('x' * 999)"), "endless loop"),
+    "a loop in C": (with_assign(STUCK), "endless loop"),
+    "a hog": (with_assign("[b'x' * 10**8 + bytes(i) for i in range(30)]"), "memory"),
+    "input": (with_assign("input()"), "EOFError"),
+    "an exit": (with_assign("raise SystemExit"), "SystemExit"),
+    "a hard exit": (with_assign("import os; os._exit(0)"), "ended Python"),
+    "an interrupt": (with_assign("raise KeyboardInterrupt"), "KeyboardInterrupt"),
+    "NumPy": (with_assign("TINY", top="import numpy as np\nTINY = np.e"), "numpy is neither"),
+    "SciPy by name": (with_assign("__import__('scipy.spatial')"), "scipy is neither"),
+    "the solution": (
+        {"lab.py": with_assign("import solution"), "solution.py": SOLVED},
+        "solution is neither",
     ),
 }
 
 
-@pytest.mark.parametrize(("source", "score", "note"), CASES.values(), ids=CASES)
-def test_each_submission_gets_its_marks_and_the_reason(tmp_path, source, score, note):
-    marks = graded(tmp_path, source)
-    assert marks.score == score
+@pytest.mark.parametrize(("files", "note"), NOTHING.values(), ids=NOTHING)
+def test_a_function_that_does_not_work_loses_its_own_marks_and_no_others(tmp_path, files, note):
+    marks = graded(tmp_path, files, only="assign_clusters,inertia,kmeans(),deflate")
+    lost = {step: v.credit for step, v in marks.verdicts.items() if not v.passed}
+    assert lost == {"assign_clusters": 0}
     assert note in "; ".join(marks.notes)
 
 
-def test_the_instructors_variables_stay_outside(tmp_path, monkeypatch):
-    monkeypatch.setenv("SECRET", "1")
-    marks = graded(tmp_path, with_assign("raise KeyError(os.environ.get('SECRET'))", "import os"))
-    assert marks.verdicts["assign_clusters"].raised == "KeyError: None"
+EDGES = {
+    "a tie rule": ("assign_clusters", LAST_TIE),
+    "a tolerance": ("kmeans", replace_function(SOLVED, "kmeans", KMEANS)),
+    "a crash on a tie": ("assign_clusters", with_assign(f"{ON_A_TIE} import os; os._exit(0)")),
+    "a changed argument": ("assign_clusters", with_assign("centroids.append(centroids[0])")),
+    "the global generator": ("assign_clusters", with_assign("random.random()")),
+}
 
 
-@pytest.mark.parametrize("name", ["lab.ipynb", "lab.py"])
-def test_a_notebook_is_graded_by_its_code(tmp_path, name):
-    cells = [
-        ("markdown", "# Hi"),
-        ("code", "%time\ndisplay(1)"),
-        ("code", "kmeans?"),
-        ("code", SOLVED.splitlines(True)),
-    ]
-    notebook = {"cells": [{"cell_type": kind, "source": source} for kind, source in cells]}
-    marks = graded(tmp_path, json.dumps(notebook), name)
+@pytest.mark.parametrize(("step", "source"), EDGES.values(), ids=EDGES)
+def test_one_wrong_edge_rule_keeps_most_of_the_marks(tmp_path, step, source):
+    marks = graded(tmp_path, source, only="assign_clusters,kmeans()")
+    assert [name for name, verdict in marks.verdicts.items() if not verdict.passed] == [step]
+    assert 0.6 <= marks.verdicts[step].credit < 1
+    assert "expected" in marks.feedback("Ann") or "raised" in marks.feedback("Ann")
+
+
+@pytest.mark.parametrize("topic", topics(), ids=lambda topic: topic.folder.name or "lab")
+def test_each_lab_earns_all_when_right_and_nothing_for_constants(tmp_path, topic):
+    only, right = ",".join(f"{step}()" for step in topic.steps), make_lab(topic, ())
+    assert graded(tmp_path, right, only).score == 100
+    for constant in ("1", "[0, 1]"):
+        lazy = "".join(f"def {step}(*_, **__): return {constant}\n" for step in topic.steps)
+        assert graded(tmp_path, right + lazy, only).score == 0
+
+
+def test_a_syntax_error_in_a_given_helper_costs_nothing_and_is_pointed_out(tmp_path):
+    marks = graded(tmp_path, replace_function(SOLVED, "dot", "def dot(a, b:\n    pass\n"))
     assert marks.score == 100
-    assert "notebook" in marks.notes[0]
+    assert "SyntaxError" in marks.alerts[0]
 
 
-def work(tag):
-    return f"def inertia(): {tag}"
+def test_any_one_character_less_loses_only_its_own_function():
+    rng, lines = random.Random(0), SOLVED.split("\n")
+    functions = [node for node in ast.parse(SOLVED).body if isinstance(node, ast.FunctionDef)]
+    for function in functions:
+        i = rng.randrange(function.lineno, function.end_lineno)
+        for gone in [c for c in ('"', ")", "]", ":", " ") if c in lines[i]]:
+            broken = "\n".join([*lines[:i], lines[i].replace(gone, "", 1), *lines[i + 1 :]])
+            kept = {(getattr(node, "name", ""), node.end_lineno) for node in parse(broken)[0]}
+            assert kept >= {(f.name, f.end_lineno) for f in functions if f is not function}
+
+
+def test_stubs_earn_nothing_and_need_no_look(tmp_path):
+    marks = graded(tmp_path, BLANK)
+    assert (marks.score, marks.alerts) == (0, [])
+    assert marks.notes == [f"{', '.join(CORE.steps)}: not written"]
+
+
+def test_the_score_is_out_of_100_for_what_was_set(tmp_path):
+    first_half = make_lab(CORE, CORE.steps[6:])
+    assert graded(tmp_path, first_half).score == 50
+    assert graded(tmp_path, first_half, only="kmeans").score == 100
+    marks = graded(tmp_path, first_half, "inertia,deflate,project", ["inertia=15", "project=0"])
+    assert (marks.score, marks.worth) == (75, {"inertia": 75, "deflate": 25, "project": 0})
 
 
 @pytest.mark.parametrize(
-    ("files", "expected"),
+    ("points", "words"),
     [
-        (
-            {
-                "doe_LATE_1_70_lab.py": work("old"),
-                "doe_LATE_1_90_lab-1.py": work("new"),
-                "doe_LATE_1_95_test_lab.py": work("tests"),
-                "doe_2_80_my_lab.py": work("other"),
-                "LATE_anon_a1B2_5_lab.py": work("anon"),
-                "doe_LATE_1_99_lab-2.py": make_lab(CORE),
-                "roe_3_link.html": "",
-            },
-            {"doe (1)": "new", "doe (2)": "other", "anon (a1B2)": "anon", "roe": None},
-        ),
-        (
-            {
-                "Jo Doe_1_assignsubmission_file/src/lab.py": work("a"),
-                "Jo Doe_2_assignsubmission_file_/lab.py": work("b"),
-                "Zoë Li_3_assignsubmission_file_lab.py": work("c"),
-                "Al_4_assignsubmission_onlinetext/onlinetext.html": "",
-                "__MACOSX/Al_5_assignsubmission_file/._lab.py": "",
-            },
-            {"Jo Doe (1)": "a", "Jo Doe (2)": "b", "Zoë Li": "c", "Al": None},
-        ),
-        (
-            {
-                "class/": "",
-                "class/ann/lab.py": work("a"),
-                "class/ann/extensions/scaling/lab.py": work("extension"),
-                "class/ann/solution.py": work("reference"),
-                "class/Ann.py": work("b"),
-                "class/bob/essay.pdf": "",
-                "class/cy/": "",
-                "class/di/src/lab.py": work("d"),
-                "class/di/docs/notes.md": "",
-                "class/huge/lab.py": "#" * 2**21,
-                "../../eve/lab.py": work("e"),
-            },
-            {
-                "ann": "a",
-                "Ann (2)": "b",
-                "bob": None,
-                "cy": None,
-                "di": "d",
-                "huge": None,
-                "eve": "e",
-            },
-        ),
-        ({"ann/lab.py": work("a"), "ann/README.md": "", "ann/docs/hints.md": ""}, {"ann": "a"}),
-        (
-            {
-                "lab.py": work("stray"),
-                "A/ann/lab.py": work("a"),
-                "A/bob/essay.pdf": "",
-                "B/ann.py": work("b"),
-                "B/cy.py": work("c"),
-                "B/cy.pdf": "",
-                "di/lab_old.py": make_lab(CORE),
-                "di/final/lab_2024_10_05.py": work("d"),
-                "di/IMG_2024_10_1.jpg": "",
-                "hw_3_1001_ed.py": work("e"),
-                "hw_3_1002_flo.py": work("f"),
-            },
-            {"lab": "stray", "ann (A)": "a", "bob": None, "ann (B)": "b", "cy": "c", "di": "d"}
-            | {"hw_3_1001_ed": "e", "hw_3_1002_flo": "f"},
-        ),
+        ("inertia", "FUNCTION=N"),
+        ("inertia=-1", "FUNCTION=N"),
+        ("inertia=nan", "FUNCTION=N"),
+        ("inerta=1", "did you mean inertia"),
+        ("deflate=1", "not set"),
+        ("inertia=0", "nothing"),
     ],
-    ids=["Canvas", "Moodle", "folders", "one student", "sections"],
 )
-def test_who_is_who(tmp_path, files, expected):
-    def tag(submission):
-        try:
-            return code_of(choose(submission.files)[0])[0].split()[-1]
-        except submissions.UserError:
-            return None
-
-    write_zip(tmp_path / "export.zip", files)
-    found = submissions.find([tmp_path / "export.zip"], ignore=tmp_path / "feedback")
-    assert {submission.student: tag(submission) for submission in found} == expected
-    assert list(tmp_path.iterdir()) == [tmp_path / "export.zip"]
+def test_bad_points_are_refused(points, words):
+    with pytest.raises(UserError, match=words):
+        read_scheme("inertia", [points])
 
 
-def test_a_class_gets_rows_feedback_and_its_common_mistakes(tmp_path):
-    slip = planted("3/4")
-    write_zip(tmp_path / "class.zip", {"=1+1/lab.py": slip, "Zoë/lab.py": slip, "ann.py": SOLVED})
-    (tmp_path / "grades.csv").write_text("marks entered by hand")
-    run = kmlab("grade", "class.zip", "--out", "grades.csv", cwd=tmp_path)
-    assert "   2  covariance_matrix: Every entry is 3/4" in run.stdout
-    rows = read_rows(tmp_path / "grades.csv")
-    assert {s: row["score"] for s, row in rows.items()} == {
-        "'=1+1": "93",
-        "Zoë": "93",
-        "ann": "100",
-    }
-    assert (rows["Zoë"]["covariance_matrix"], rows["Zoë"]["fit_pca"]) == ("0", "8")
-    assert "3/4" in (tmp_path / "grades-feedback/Zoë.txt").read_text("utf-8")
-    assert (tmp_path / "grades.csv.1.bak").read_text() == "marks entered by hand"
+@pytest.mark.parametrize("core", [{}, {"lab.py": BLANK}, {"lab.py": FARTHEST}], ids=len)
+def test_an_extension_is_not_punished_for_the_lab_under_it(tmp_path, core):
+    extension = make_lab(topic_of("best_of"), ())
+    marks = graded(tmp_path, core | {"extensions/choosing_k/lab.py": extension}, "choosing_k")
+    assert (marks.score, marks.notes) == (100, [])
 
 
-def test_an_interrupted_run_keeps_what_it_finished(tmp_path):
-    stuck = "import itertools; sum(itertools.count())"
-    write_zip(tmp_path / "class.zip", {"a.py": SOLVED, "b.py": stuck})
-    command = [sys.executable, "-m", "kmlab", "grade", "class.zip"]
-    grader, sheet = subprocess.Popen(command, cwd=tmp_path), tmp_path / "grades.csv"
-    while grader.poll() is None and not (sheet.exists() and read_rows(sheet)["a"]["score"]):
-        time.sleep(0.05)
-    grader.send_signal(signal.SIGINT)
-    assert grader.wait() == 1
-    assert [(r["score"], r["notes"]) for r in read_rows(sheet).values()] == [
-        ("100", ""),
-        ("", "not graded yet"),
-    ]
+def test_an_extension_is_graded_beside_the_lab_or_pointed_out(tmp_path):
+    files = {"lab.py": SOLVED, "extensions/kmedoids/lab.py": KMEDOIDS}
+    assert graded(tmp_path, files, "kmeans,kmedoids").score == 100
+    assert "kmedoids, which --only did not set" in graded(tmp_path, files).alerts[0]
+    marks = graded(tmp_path, files, "inertia,pagerank")
+    assert marks.score == 44.44
+    assert "no extensions/block_power/lab.py" in marks.alerts[0]
 
 
 @pytest.mark.parametrize(
-    ("source", "score"),
-    [(SOLVED, 100), (planted("3/4"), 93), ("def f(:", 0), (None, 0)],
-    ids=["right", "partial", "broken", "missing"],
+    ("files", "score", "words"),
+    [
+        ({"essay.pdf": ""}, 0, "only essay.pdf"),
+        ({"lab.py": "#" * 2**21}, 0, "too large"),
+        ({"lab.ipynb": "{"}, 0, "readable notebook"),
+        ({"work.zip": "no zip"}, 0, "damaged"),
+        ({"lab.py": "from solution import *", "solution.py": SOLVED}, 0, "solution is neither"),
+        ({"solution.py": SOLVED}, 100, "graded solution.py"),
+    ],
 )
-def test_the_gradescope_autograder(tmp_path, source, score):
-    kmlab("gradescope", "autograder.zip", cwd=tmp_path)
-    with zipfile.ZipFile(tmp_path / "autograder.zip") as archive:
-        archive.extractall(tmp_path / "source")
-        for script in ("setup.sh", "run_autograder"):
-            assert archive.getinfo(script).external_attr >> 16 & 0o111
-            assert archive.read(script).startswith(b"#!/bin/sh\n")
-    runner = (tmp_path / "source/run_autograder").rename(tmp_path / "run_autograder")
-    runner.chmod(0o755)
-    (tmp_path / "submission").mkdir()
-    if source:
-        (tmp_path / "submission/lab.py").write_text(source, encoding="utf-8")
-    path = os.pathsep.join([str(Path(sys.executable).parent), os.defpath])
-    if score == 100:  # once, the real way; the others use this Python, to save time
-        subprocess.run(["sh", "source/setup.sh"], cwd=tmp_path, check=True)
-    subprocess.run([runner], cwd=tmp_path, env={"PATH": path}, check=True)
-
-    results = json.loads((tmp_path / "results/results.json").read_text())
-    assert results["score"] == sum(test["score"] for test in results["tests"]) == score
-    assert sum(test["max_score"] for test in results["tests"]) == 100
-    assert {part["output_format"] for part in [results, *results["tests"]]} == {"text"}
-    assert ("no lab.py" in results["output"]) == (source is None)
+def test_what_cannot_be_graded_as_it_is_needs_a_look(tmp_path, files, score, words):
+    marks = graded(tmp_path, files, "inertia")
+    assert marks.score == score
+    assert words in "; ".join(marks.alerts)

@@ -2,6 +2,8 @@ from pathlib import Path
 
 import click
 
+from kmlab import UserError
+from kmlab.commands import marking_options
 from kmlab.io.terminal import counted, printable
 
 
@@ -15,19 +17,61 @@ from kmlab.io.terminal import counted, printable
     type=click.Path(dir_okay=False, path_type=Path),
     help="The marks. Feedback goes in a folder beside it.",
 )
-@click.option("--seed", default=0, help="Chooses the inputs that students have not seen.")
-def command(paths: tuple[Path, ...], out: Path, seed: int) -> None:
+@marking_options
+@click.option(
+    "--gradebook",
+    "export",
+    metavar="EXPORT.csv",
+    type=click.Path(True, dir_okay=False, path_type=Path),
+    help="Your Canvas gradebook or Moodle grading worksheet, to fill in a copy of.",
+)
+@click.option("--column", metavar="NAME", help="The assignment's column in the gradebook.")
+@click.option("--replace", is_flag=True, help="Replace marks that are in the gradebook already.")
+def command(
+    paths: tuple[Path, ...],
+    out: Path,
+    only: str | None,
+    points: tuple[str, ...],
+    seed: int,
+    export: Path | None,
+    column: str | None,
+    replace: bool,
+) -> None:
     """Grade lab.py files, folders of them, and Canvas or Moodle zips."""
     from kmlab.grading import batch, submissions
+    from kmlab.grading.gradebook import read_gradebook
+    from kmlab.grading.scheme import read_scheme
+    from kmlab.io.files import write_and_tell
 
-    gradebook = batch.Gradebook(out)
-    marks = batch.grade_all(submissions.find(paths, ignore=gradebook.feedback), gradebook, seed)
-    mean = sum(m.score for m in marks) / len(marks)
+    scheme = read_scheme(only, points, seed)
+    sheet = batch.Sheet(out, scheme)
+    if not export and (column or replace):
+        raise UserError("--column and --replace need --gradebook")
+    if export and sheet.writes(export):
+        raise UserError(f"the results would be written over {export}: choose another --out")
+    gradebook = read_gradebook(export, column) if export else None
+
+    def is_ours(path: Path) -> bool:
+        return sheet.writes(path) or (export is not None and path == export.resolve())
+
+    found = submissions.find(paths, scheme.steps, is_ours)
+    if gradebook:
+        gradebook.check(found)
+    marks = batch.grade_all(found, scheme, sheet)
+    mean = sum(own.score for own in marks.values()) / len(marks)
     click.echo(f"Graded {counted(len(marks), 'submission')}; the mean is {mean:.1f} out of 100.")
-    click.echo(printable(f"Marks: {out}    Feedback: {gradebook.feedback}"))
-    if gradebook.earlier:
-        click.echo(printable(f"The earlier {out.name} is kept as {gradebook.earlier.name}."))
-    if common := batch.common_mistakes(marks):
-        click.echo("\nMost common mistakes (how many students, where, what):")
-        for (step, what), count in common:
-            click.echo(printable(f"{count:4}  {step}: {what}"))
+    click.echo(printable(f"Marks: {out}    Feedback: {sheet.feedback}"))
+    if sheet.earlier:
+        click.echo(printable(f"The earlier {out.name} is kept as {sheet.earlier.name}."))
+    if gradebook:
+        filled_in, feedback, remarks = gradebook.fill(found, marks, replace)
+        write_and_tell(sheet.to_import, filled_in)
+        write_and_tell(sheet.feedback_zip, feedback)
+        show(f"Before you import those into {gradebook.platform}", remarks)
+    show("Needs a look", batch.needing_a_look(marks))
+    show("Most common mistakes (how many students, where, what)", batch.common_mistakes(marks))
+
+
+def show(heading: str, lines: list[str]) -> None:
+    if lines:
+        click.echo("\n  ".join([f"\n{heading}:", *map(printable, lines)]))

@@ -2,12 +2,13 @@
 
 import os
 import re
-from collections import Counter
+from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from pathlib import Path
 
 from kmlab import UserError
-from kmlab.grading.marks import WORTH, Marks, cause, mark
+from kmlab.grading.marks import Marks, cause, mark, rounded
+from kmlab.grading.scheme import Scheme
 from kmlab.grading.submissions import Submission
 from kmlab.io.files import keep_copy, write_keeping_copy
 from kmlab.io.names import unused
@@ -15,18 +16,28 @@ from kmlab.io.spreadsheet import to_csv
 from kmlab.io.terminal import printable, progress_bar
 from kmlab.judge import process
 
+MOST_WORKERS = 8
 
-class Gradebook:
-    """The CSV file and the folder of feedback."""
 
-    def __init__(self, path: Path) -> None:
+class Sheet:
+    """The CSV file of marks, and the files that go beside it."""
+
+    def __init__(self, path: Path, scheme: Scheme) -> None:
         if path.suffix.lower() != ".csv":
             raise UserError(f"--out must name a .csv file, not {path}")
-        self.path = path
+        self.path, self.steps = path, list(scheme.worth)
         self.feedback = path.with_name(f"{path.stem}-feedback")
+        self.feedback_zip = path.with_name(f"{path.stem}-feedback.zip")
+        self.to_import = path.with_name(f"{path.stem}-import.csv")
         self.earlier: Path | None = None
         self.rows: dict[str, list[object]] = {}
         self.file_names: dict[str, str] = {}
+
+    def writes(self, path: Path) -> bool:
+        """Say whether a path is one of these files, or an earlier copy of one."""
+        own = (self.path, self.feedback, self.feedback_zip, self.to_import)
+        is_named_so = re.sub(r"\.\d+\.bak$", "", path.name) in [file.name for file in own]
+        return is_named_so and path.parent.resolve() == self.path.parent.resolve()
 
     def open(self, submissions: list[Submission]) -> None:
         """Give everyone a row at once, so that nobody is missing if the run is cut short."""
@@ -34,47 +45,63 @@ class Gradebook:
         self.earlier = keep_copy(self.path) if self.path.exists() else None
         taken: set[str] = set()
         for submission in submissions:
-            student, blanks = submission.student, [""] * (1 + len(WORTH))
+            student, blanks = submission.student, [""] * (1 + len(self.steps))
             self.rows[student] = [printable(student), *blanks, "not graded yet", submission.id]
-            self.file_names[student] = unused(
-                re.sub(r"\W+", "_", student)[:60].strip("_") or "_", taken
-            )
+            file_name = re.sub(r"\W+", "_", student)[:60].strip("_") or "_"
+            self.file_names[student] = unused(file_name, taken)
         self.save()
 
-    def record(self, submission: Submission, marks: Marks) -> None:
-        student, notes = submission.student, printable("; ".join(marks.notes))
+    def record(self, student: str, marks: Marks) -> None:
         feedback = marks.feedback(printable(student)).encode()
         write_keeping_copy(self.feedback / f"{self.file_names[student]}.txt", feedback)
-        self.rows[student][1:-1] = [marks.score, *map(marks.earned, WORTH), notes]
+        earned = [rounded(marks.earned(step)) for step in self.steps]
+        self.rows[student][1:-1] = [marks.score, *earned, printable("; ".join(marks.notes))]
         self.save()
 
     def save(self) -> None:
+        header = ["student", "score", *self.steps, "notes", "id"]
         draft = self.path.with_name(f".{self.path.name}.tmp")
-        draft.write_bytes(
-            to_csv([["student", "score", *WORTH, "notes", "id"], *self.rows.values()])
-        )
+        draft.write_bytes(to_csv([header, *self.rows.values()]))
         draft.replace(self.path)  # in one step, so that the file is never half written
 
 
-def grade_all(submissions: list[Submission], gradebook: Gradebook, seed: int) -> list[Marks]:
-    gradebook.open(submissions)
-    pool = ThreadPoolExecutor(min(8, os.cpu_count() or 1))
-    jobs = {pool.submit(mark, submission.files, seed): submission for submission in submissions}
+def grade_all(submissions: list[Submission], scheme: Scheme, sheet: Sheet) -> dict[str, Marks]:
+    sheet.open(submissions)
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    pool = ThreadPoolExecutor(min(MOST_WORKERS, cores or 1))
+    jobs = {pool.submit(mark, each, scheme): each.student for each in submissions}
     try:
         with progress_bar(len(jobs)) as advance:
             for done, job in enumerate(as_completed(jobs), start=1):
-                gradebook.record(jobs[job], job.result())
+                sheet.record(jobs[job], job.result())
                 advance(f"Graded {done} of {len(jobs)}")
     except KeyboardInterrupt:
-        raise UserError(f"interrupted: the marks so far are in {gradebook.path}") from None
+        raise UserError(f"interrupted: the marks so far are in {sheet.path}") from None
     finally:
         process.interrupted.set()
         pool.shutdown(cancel_futures=True)
         process.interrupted.clear()
-    return [job.result() for job in jobs]
+    return {student: job.result() for job, student in jobs.items()}
 
 
-def common_mistakes(marks: list[Marks]) -> list[tuple[tuple[str, str], int]]:
-    """Return the ten commonest ways in which a written step failed, with their counts."""
-    failures = ((step, v) for m in marks for step, v in m.verdicts.items() if v.status == "failed")
-    return Counter((step, cause(verdict)) for step, verdict in failures).most_common(10)
+def needing_a_look(marks: dict[str, Marks]) -> list[str]:
+    students_by_alert = defaultdict(list)
+    for student, own in marks.items():
+        for alert in own.alerts:
+            students_by_alert[alert].append(student)
+    return [f"{', '.join(students)}: {alert}" for alert, students in students_by_alert.items()]
+
+
+def common_mistakes(marks: dict[str, Marks]) -> list[str]:
+    """Return the ten commonest. Of those that a student made alone, at most one is listed."""
+    students_by_mistake = defaultdict(list)
+    for student, own in marks.items():
+        for step, verdict in own.verdicts.items():
+            if verdict.status == "failed":
+                students_by_mistake[f"{step}: {cause(verdict)}"].append(student)
+    lines, shown = [], set()
+    for mistake, students in sorted(students_by_mistake.items(), key=lambda item: -len(item[1])):
+        if len(students) > 1 or students[0] not in shown:
+            lines.append(f"{len(students):2}  {mistake}")
+            shown.update(students)
+    return lines[:10]

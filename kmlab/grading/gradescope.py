@@ -1,37 +1,33 @@
 """Builds a Gradescope autograder and, run as a module, is one."""
 
-import io
 import json
-import sys
-import zipfile
 from pathlib import Path
 
-from kmlab import PACKAGE, course
-from kmlab.grading.marks import WORTH, Marks, mark
-from kmlab.grading.uploads import in_folder
+from kmlab import PACKAGE, ROOT, course
+from kmlab.grading.marks import Marks, mark, rounded
+from kmlab.grading.scheme import read_scheme
+from kmlab.grading.submissions import Submission
+from kmlab.grading.uploads import in_path
+from kmlab.grading.work import labs_in
+from kmlab.io.files import zipped
+
+CODE = ["__init__.py", "course/*.py", "grading/**/*.py", "io/*.py", "judge/*.py"]
+COURSE = ["solution.py", "test_lab.py", "coach/*.py", "extensions/**/*.py"]
 
 
-def autograder(seed: int) -> bytes:
-    """Return the zip: the two scripts, the grading code, the tests and the reference."""
-    code = list(PACKAGE.rglob("*.py"))
-    code = [path for path in code if "_course" not in path.relative_to(PACKAGE).parts]
-    names = ["solution.py", "test_lab.py", *course.coach_files()]
+def autograder(only: str | None, points: tuple[str, ...], seed: int) -> bytes:
+    """Return the zip: the two scripts, the options, the grader, the tests and the reference."""
+    read_scheme(only, points, seed)  # so that a bad option is refused here, and not there
     files = {
         "setup.sh": course.template("grading", "setup.sh"),
         "run_autograder": course.template("grading", "run_autograder"),
-        "requirements.txt": course.read("requirements.txt") + "charset-normalizer\npsutil\n",
-        "seed": str(seed),
-        **{f"kmlab/_course/{name}": course.read(name) for name in names},
-        **{p.relative_to(PACKAGE.parent).as_posix(): p.read_text("utf-8") for p in code},
+        "options.json": json.dumps({"only": only, "points": points, "seed": seed}),
     }
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as archive:
-        for name, text in sorted(files.items()):
-            entry = zipfile.ZipInfo(name)
-            entry.create_system = 3  # Unix, so that the mode counts wherever the zip is built
-            entry.external_attr = (0o100755 if text.startswith("#!") else 0o100644) << 16
-            archive.writestr(entry, text, zipfile.ZIP_DEFLATED)
-    return buffer.getvalue()
+    for root, patterns, folder in [(PACKAGE, CODE, "kmlab"), (ROOT, COURSE, "kmlab/_course")]:
+        for path in [path for pattern in patterns for path in root.glob(pattern)]:
+            if path.name != "lab.py":
+                files[f"{folder}/{path.relative_to(root).as_posix()}"] = path.read_text("utf-8")
+    return zipped({name: text.encode() for name, text in files.items()})
 
 
 def results(marks: Marks) -> dict[str, object]:
@@ -40,20 +36,21 @@ def results(marks: Marks) -> dict[str, object]:
         {
             "name": step,
             "number": str(number),
-            "score": marks.earned(step),
-            "max_score": worth,
-            "status": "passed" if marks.earned(step) else "failed",
+            "score": rounded(marks.earned(step)),
+            "max_score": rounded(worth),
+            "status": "failed" if marks.explanation(step) else "passed",
             "output": marks.explanation(step),
             "output_format": "text",
             "visibility": "visible",
         }
-        for number, (step, worth) in enumerate(WORTH.items(), start=1)
+        for number, (step, worth) in enumerate(marks.worth.items(), start=1)
     ]
     output = "\n".join(marks.notes) or "Everything passes."
     return {"score": marks.score, "output": output, "output_format": "text", "tests": tests}
 
 
 if __name__ == "__main__":
-    folder = Path("submission")
-    marks = mark(list(in_folder(folder)) if folder.is_dir() else [], seed=int(sys.argv[1]))
+    scheme = read_scheme(**json.loads(Path("source/options.json").read_text()))
+    uploads = in_path(Path("submission"), is_ours=lambda _: False)
+    marks = mark(Submission("", uploads, labs_in(uploads)), scheme)
     Path("results/results.json").write_text(json.dumps(results(marks), indent=2))

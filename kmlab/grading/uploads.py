@@ -5,7 +5,7 @@ import re
 import zipfile
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import IO
 
@@ -14,9 +14,8 @@ from kmlab import UserError
 SIZE_LIMITS = {".ipynb": 20, ".zip": 50}  # in MB; any other file may take 1
 MOST_ENTRIES = 50_000
 DEEPEST_ZIP = 3
-CLUTTER = re.compile(
-    r"\.[^.].*|__MACOSX|__pycache__|site-packages|venv|extensions|Thumbs\.db|desktop\.ini"
-)
+HIDDEN = r"\._.*|\.(?!.*_assignsubmission_).+"  # a name in Moodle may begin with a dot
+CLUTTER = re.compile(rf"{HIDDEN}|__MACOSX|__pycache__|site-packages|venv|Thumbs\.db|desktop\.ini")
 
 
 @dataclass(frozen=True)
@@ -29,6 +28,16 @@ class Upload:
     @property
     def name(self) -> str:
         return self.parts[-1]
+
+    @property
+    def folder(self) -> tuple[str, ...]:
+        return self.parts[:-1]
+
+    @property
+    def stem(self) -> str:
+        """The name that the student gave it: Canvas adds -1 to one that it has seen before."""
+        stem = Path(self.name).stem
+        return re.sub(r"-\d+$", "", stem) if self.attachment else stem
 
     @property
     def suffix(self) -> str:
@@ -55,43 +64,47 @@ def on_disk(path: Path) -> Upload:
     return Upload((path.name,), lambda: path.open("rb"))
 
 
-def in_folder(folder: Path, ignore: Path | None = None) -> Iterator[Upload]:
-    for path in sorted(folder.iterdir()):
-        if CLUTTER.fullmatch(path.name) or path.resolve() == ignore:
+def in_path(path: Path, is_ours: Callable[[Path], bool]) -> list[Upload]:
+    """List a folder, a zip or a file. The parts of each name begin with the path's own."""
+    if not path.is_dir():
+        return opened(on_disk(path), depth=0)
+    found = [Upload((path.name,))]
+    for child in sorted(path.iterdir()):
+        if CLUTTER.fullmatch(child.name) or is_ours(child):
             continue
-        if path.is_dir() and not path.is_symlink():
-            yield Upload((path.name,))
-            yield from (upload.below(path.name) for upload in in_folder(path, ignore))
-        elif path.is_file() and not path.is_symlink():
-            yield from opened(on_disk(path), depth=1)
+        if child.is_symlink() or not (child.is_dir() or child.is_file()):
+            found.append(Upload((path.name, child.name)))
         else:
-            yield Upload((path.name,))
+            found += [upload.below(path.name) for upload in in_path(child, is_ours)]
+    return found
 
 
-def in_zip(source: Callable[[], Path | IO[bytes]], depth: int = 1) -> Iterator[Upload]:
-    """List a zip. Each read opens it again, so that a class's zips are not all held in memory."""
+def opened(upload: Upload, depth: int) -> list[Upload]:
+    """Return a zip's files as if it were a folder, and any other file as it is."""
+    if upload.suffix != ".zip" or depth >= DEEPEST_ZIP:
+        return [upload]
+    try:
+        return [entry.below(*upload.parts) for entry in in_zip(upload, depth)] or [upload]
+    except (UserError, zipfile.BadZipFile, NotImplementedError, ValueError):
+        return [upload]  # it still gets its row
 
+
+def in_zip(upload: Upload, depth: int) -> Iterator[Upload]:
     def open_entry(entry: zipfile.ZipInfo) -> IO[bytes]:
-        with zipfile.ZipFile(source()) as archive:
-            return archive.open(entry)
+        return archive(upload, depth).open(entry)
 
-    with zipfile.ZipFile(source()) as archive:
-        entries = archive.infolist()
+    entries = archive(upload, depth).infolist()
     if len(entries) > MOST_ENTRIES:
         raise zipfile.BadZipFile(f"it has more than {MOST_ENTRIES:,} entries")
     for entry in entries:
         parts = tuple(part for part in re.split(r"[/\\]", entry.filename) if part.strip("."))
         if parts and not any(map(CLUTTER.fullmatch, parts)):
-            upload = Upload(parts, None if entry.is_dir() else partial(open_entry, entry))
-            yield from opened(upload, depth + 1)
+            inner = Upload(parts, None if entry.is_dir() else partial(open_entry, entry))
+            yield from opened(inner, depth + 1)
 
 
-def opened(upload: Upload, depth: int) -> list[Upload]:
-    """Return a zip's files as if it were a folder, and any other file as it is."""
-    if upload.suffix != ".zip" or depth > DEEPEST_ZIP:
-        return [upload]
-    try:
-        inside = in_zip(lambda: io.BytesIO(upload.read()), depth)
-        return [entry.below(*upload.parts) for entry in inside] or [upload]
-    except (UserError, zipfile.BadZipFile, NotImplementedError, ValueError):
-        return [upload]  # it still gets its row
+@lru_cache(maxsize=8)  # so that a class's zips are not all held in memory
+def archive(upload: Upload, depth: int) -> zipfile.ZipFile:
+    if depth == 0 and upload.open:  # on disk, where its size does not matter
+        return zipfile.ZipFile(upload.open())
+    return zipfile.ZipFile(io.BytesIO(upload.read()))

@@ -1,90 +1,136 @@
-"""Picks the file to grade from all that one student handed in, and reads its code."""
+"""Tells the labs from the other files that a student handed in, and reads their code."""
 
 import ast
 import json
 import re
+from collections import defaultdict
+from dataclasses import dataclass
 from functools import cache
+from pathlib import Path
 
 from kmlab import UserError
-from kmlab.course import CORE
+from kmlab.course import CORE, Topic, topics
+from kmlab.grading.syntax import parse
 from kmlab.grading.uploads import Upload
 from kmlab.io.text import decode
 
-STEP = f"({'|'.join(CORE.steps)})"
-COURSE_FILE = re.compile(r"(?i)(test_lab|conftest|solution|__init__)\W*\d*\W*\.py")
+COURSE_FILE = re.compile(r"(?i)(test_lab|conftest|solution)\W*\d*\W*\.py")
+MOST_HELPERS = 200
+
+Labs = dict[Topic, list[Upload]]
 
 
-def steps_in(file: Upload) -> tuple[int, int]:
-    """Return how many of the lab's functions a file defines, and how many are more than stubs."""
-    return count_steps(Upload((file.name,), file.open))  # one read, whichever folder asks
+@dataclass(frozen=True)
+class Code:
+    text: str = ""
+    defined: frozenset[str] = frozenset()
+    written: frozenset[str] = frozenset()  # those that are more than a stub
+    imported: frozenset[str] = frozenset()
+    problem: str = ""  # why the file cannot be read
 
 
 @cache
-def count_steps(file: Upload) -> tuple[int, int]:
+def code_of(file: Upload) -> Code:
+    if file.suffix not in (".py", ".ipynb", ".txt"):
+        return Code()
     try:
-        text = decode(file.read(), file.name) if file.suffix in (".py", ".ipynb", ".txt") else ""
-    except UserError:
-        text = ""
-    defined = set(re.findall(rf"def\s+{STEP}\b", text))
-    stubs = set(re.findall(rf'raise NotImplementedError\(\\?"{STEP}\\?"', text))
-    return len(defined), len(defined - stubs)
+        text = decode(file.read(), file.name)
+        if file.suffix == ".ipynb" or text.lstrip().startswith("{"):
+            text = cells_of(text, file.name)
+    except UserError as error:
+        return Code(problem=str(error))
+    return outline(re.sub(r"\r\n?", "\n", text))
 
 
-def is_lab(file: Upload) -> bool:
-    is_named_so = file.name.lower() in ("lab.py", "lab.ipynb")
-    return not COURSE_FILE.fullmatch(file.name) and (is_named_so or steps_in(file)[0] > 0)
+def cells_of(notebook: str, name: str) -> str:
+    from IPython.core.inputtransformer2 import TransformerManager
 
-
-def merit(file: Upload) -> tuple[object, ...]:
-    """Real work beats a stub. Then the latest counts, the one named lab.py, and the fullest."""
-    _, written = steps_in(file)
-    is_named_so = file.name.lower() == "lab.py"
-    return (
-        is_lab(file),
-        written > 0,
-        file.attachment,
-        is_named_so,
-        written,
-        -len(file.parts),
-        file.name,
-    )
-
-
-def choose(files: list[Upload]) -> tuple[Upload, list[str]]:
-    """Return the file to grade, and a note if that was a choice."""
-    python = [f for f in files if f.suffix in (".py", ".ipynb") or is_lab(f)]
-    candidates = [f for f in python if not COURSE_FILE.fullmatch(f.name) or steps_in(f)[0]]
-    if not candidates:
-        for file in files:
-            if file.suffix == ".zip" and file.read():  # this raises if it is too large
-                raise UserError(f"no lab.py: {file.name} is empty, damaged or too deep in zips")
-        names = ", ".join([file.name for file in files if file.open][:5])
-        raise UserError("no lab.py was handed in" + (f", only {names}" if names else ""))
-    best = max(candidates, key=merit)
-    is_plain = sum(map(is_lab, candidates)) <= 1 and not COURSE_FILE.fullmatch(best.name)
-    return best, [] if is_plain else [f"graded {'/'.join(best.parts)}, of the files handed in"]
-
-
-def code_of(file: Upload) -> tuple[str, list[str]]:
-    """Return a file's Python, and a note if it had to be taken out of a notebook."""
-    text = decode(file.read(), file.name)
-    if file.suffix != ".ipynb" and not text.lstrip().startswith("{"):
-        return text, []
+    transformer, cells = TransformerManager(), []  # type: ignore[no-untyped-call]
     try:
-        cells = [
-            "".join(c["source"]) for c in json.loads(text)["cells"] if c["cell_type"] == "code"
-        ]
+        sources = [c["source"] for c in json.loads(notebook)["cells"] if c["cell_type"] == "code"]
+        for cell in map("".join, sources):
+            if cell.lstrip().startswith("%%"):  # as in %%time, the rest is code like any other
+                cell = cell.lstrip().partition("\n")[2]
+            try:
+                cells.append(transformer.transform_cell(cell))
+            except Exception:  # on broken code, of many kinds
+                cells.append(cell)
     except (ValueError, LookupError, TypeError, RecursionError):
-        raise UserError(f"{file.name} is neither Python nor a readable notebook") from None
-    cells = [re.sub(r"(?m)^(\s*)(%+[a-z]|!\w).*", r"\1pass", cell) for cell in cells]  # magics
-    python = list(filter(is_python, cells))
-    note = f"a notebook was sent: graded the {len(python)} of {len(cells)} code cells that parse"
-    return "\n".join(python), [note]
+        raise UserError(f"{name} is neither Python nor a readable notebook") from None
+    return "\n".join(cells)
 
 
-def is_python(cell: str) -> bool:
-    try:
-        ast.parse(cell)
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return False
-    return True
+@cache
+def outline(text: str) -> Code:
+    steps = {step for topic in topics() for step in topic.steps}
+    defined = steps.intersection(re.findall(r"\bdef\s+(\w+)", text))
+    statements, errors = parse(text) if defined else ([], {})
+    functions = {node.name: node for node in statements if isinstance(node, ast.FunctionDef)}
+    stubs = {name for name in defined & functions.keys() if is_stub(functions[name])} - set(errors)
+    imports = re.findall(r"(?m)^[ \t]*(?:from|import) (.*)", text)
+    imported = re.findall(r"\w+", " ".join(imports))
+    return Code(text, frozenset(defined), frozenset(defined - stubs), frozenset(imported))
+
+
+def is_stub(function: ast.FunctionDef) -> bool:
+    has_todo = isinstance(function.body[-1], ast.Raise)
+    return has_todo and not any(isinstance(node, ast.Return) for node in ast.walk(function))
+
+
+def is_named_lab(file: Upload) -> bool:
+    return file.stem.lower() == "lab" and file.suffix in (".py", ".ipynb")
+
+
+def topics_in(file: Upload) -> list[Topic]:
+    """Return the lab of which a file defines most, and any other of which it defines all."""
+    defined = code_of(file).defined
+    if not defined:
+        by_folder = [topic for topic in topics()[1:] if topic.folder.name in file.folder[-1:]]
+        return (by_folder or [CORE]) if is_named_lab(file) and file.open else []
+    main = max(topics(), key=lambda topic: len(defined.intersection(topic.steps)))
+    return [topic for topic in topics() if topic == main or defined.issuperset(topic.steps)]
+
+
+def has_work(file: Upload, topic: Topic) -> bool:
+    return not code_of(file).written.isdisjoint(topic.steps)
+
+
+def labs_in(files: list[Upload]) -> Labs:
+    """Return the copies of each lab among one student's files."""
+    by_folder = defaultdict(list)
+    for file in files:
+        is_the_courses = COURSE_FILE.fullmatch(file.name) or "coach" in file.folder[1:]
+        if not is_the_courses and topics_in(file):
+            by_folder[file.folder].append(file)
+    labs: Labs = {}
+    for siblings in by_folder.values():
+        for file in siblings:
+            others = [other for other in siblings if other != file]
+            for topic in topics_in(file):
+                if not is_accessory(file, topic, others):
+                    labs.setdefault(topic, []).append(file)
+    return labs
+
+
+def is_accessory(file: Upload, topic: Topic, others: list[Upload]) -> bool:
+    """Say whether a file only serves another, or is the form of the handout that went unused."""
+    if not is_named_lab(file):
+        return any(is_named_lab(lab) and file.stem in code_of(lab).imported for lab in others)
+    rivals = [other for other in others if topic in topics_in(other)]
+    is_blank = bool(code_of(file).defined) and not has_work(file, topic)
+    return is_blank and any(has_work(lab, topic) or lab.name == "lab.py" for lab in rivals)
+
+
+def laid_out(lab: Upload, topic: Topic, files: list[Upload]) -> dict[Path, str]:
+    """Return a lab in its place in a handout, with the modules that it might import."""
+    helpers = {}
+    # Where Canvas holds a name twice, the one sent nearest in time to the lab comes last.
+    for file in sorted(files, key=lambda file: -abs(file.attachment - lab.attachment)):
+        names = [*file.folder[len(lab.folder) :], file.stem]
+        is_beside = file.folder[: len(lab.folder)] == lab.folder and file.suffix == ".py"
+        is_importable = all(name.isidentifier() and len(name) < 60 for name in names)
+        if is_beside and is_importable and names[0] not in ("solution", "coach", "extensions"):
+            helpers[Path(topic.folder, *names).with_suffix(".py")] = file
+    nearest = sorted(helpers, key=lambda path: len(path.parts))[:MOST_HELPERS]
+    texts = {path: code_of(helpers[path]).text for path in nearest}
+    return texts | {topic.folder / "lab.py": code_of(lab).text}

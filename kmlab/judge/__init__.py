@@ -1,28 +1,22 @@
 """Runs the tests on one `lab.py` in another process, and returns a verdict per function."""
 
-import importlib.util
 import json
 import os
-import shutil
-import sys
 import tempfile
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 from typing import Any
 
-from kmlab import PACKAGE
+from kmlab import PACKAGE, UserError
 from kmlab.course import CORE, Topic
-from kmlab.judge.process import REPORT_LIMIT, Run
 
-NOBODY = 65534
+MOST_RESTARTS = 100
 
 
 @dataclass(frozen=True)
 class Verdict:
-    status: str  # "passed", "failed", "unwritten", "missing" or "unloadable"
+    status: str  # "passed", "failed", "unwritten", "missing", "unloadable" or "failed unseen"
     message: str = ""  # the first failure, as a student sees it
     call: str = ""
     expected: str = ""
@@ -30,7 +24,8 @@ class Verdict:
     raised: str = ""
     place: str = ""  # the line that raised it
     why: str = ""
-    skipped: str = ""  # the top-level lines that failed as a submission was loaded
+    rung: str = ""  # what the failing case adds to those that pass
+    credit: float = 0  # the share of its marks, when grading
 
     @property
     def passed(self) -> bool:
@@ -43,43 +38,20 @@ class Verdict:
 
 
 def judge(
-    folder: Path,
-    topic: Topic = CORE,
-    steps: Sequence[str] | None = None,
-    *,
-    grading_seed: int | None = None,
-    user: int | None = None,
+    folder: Path, topic: Topic = CORE, steps: Sequence[str] | None = None
 ) -> dict[str, Verdict]:
-    """Judge a student's folder by the course's own copy of the tests.
-
-    With a `grading_seed`, add partial credit, the unseen checks and the ban on imports.
-    """
+    """Judge a student's folder as it runs at home, by the course's own copy of the tests."""
+    job = {"folder": str(folder.resolve()), "topic": str(topic.folder)}
     wanted = topic.steps if steps is None else steps
-    verdicts: dict[str, Verdict] = {}
-    while waiting := [step for step in wanted if step not in verdicts]:
-        job = {"topic": str(topic.folder), "steps": waiting, "seed": grading_seed}
-        events, cause = run_worker(folder, job, user)
-        verdicts |= {event.pop("step"): Verdict(**event) for event in events if "step" in event}
-        unfinished = [step for step in waiting if step not in verdicts]
-        if not any("loaded" in event for event in events):
-            message = f"lab could not be loaded\n  raised    {cause}"
-            verdicts |= dict.fromkeys(unfinished, Verdict("unloadable", message, raised=cause))
-        elif unfinished:  # this step ended the process; the rest get a new one
-            message = f"{unfinished[0]} did not return\n  raised    {cause}"
-            verdicts[unfinished[0]] = Verdict("failed", message, raised=cause)
-    return {step: verdicts[step] for step in wanted}
+    environment = os.environ | {"LAB_MODULE": "lab", "PYTHONSAFEPATH": ""}
+    return run_job(["-m", "kmlab.judge.worker"], job, wanted, env=environment)[0]
 
 
-def judge_source(source: bytes, grading_seed: int | None = None) -> dict[str, Verdict]:
+def judge_source(source: bytes) -> dict[str, Verdict]:
     """Judge the text of a `lab.py`, alone in a scratch folder."""
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        lab = Path(scratch) / "lab.py"
-        lab.write_bytes(source)
-        user = None if grading_seed is None else unprivileged_user()
-        if user is not None:
-            for path in (lab, lab.parent):
-                shutil.chown(path, user)
-        return judge(lab.parent, grading_seed=grading_seed, user=user)
+        Path(scratch, "lab.py").write_bytes(source)
+        return judge(Path(scratch))
 
 
 def first_trouble(folder: Path, topic: Topic = CORE) -> tuple[str, Verdict] | None:
@@ -87,40 +59,42 @@ def first_trouble(folder: Path, topic: Topic = CORE) -> tuple[str, Verdict] | No
     return next(((s, v) for s, v in judge(folder, topic).items() if not v.passed), None)
 
 
-def run_worker(folder: Path, job: object, user: int | None) -> tuple[list[dict[str, Any]], str]:
-    """Return what the worker reported, and why it ended."""
-    with tempfile.TemporaryFile() as report:
-        arguments = ["-B", "-m", "kmlab.judge.worker", json.dumps(job)]
-        cause = Run(arguments, report, cwd=folder, **apart(user)).wait()
-        report.seek(0)
-        events = []
-        for line in report.read(REPORT_LIMIT).splitlines():
-            with suppress(ValueError):  # a line cut short by the kill
-                events.append(json.loads(line))
-        return [event for event in events if isinstance(event, dict)], cause
+def run_job(
+    worker: list[str], job: dict[str, Any], steps: Sequence[str], **options: Any
+) -> tuple[dict[str, Verdict], list[str]]:
+    """Return a worker's verdicts and notes.
 
+    If some task ends the process, a new worker goes on and counts that task as failed.
+    """
+    from kmlab.judge.process import Run  # here, since every worker imports this package
 
-def apart(user: int | None) -> dict[str, Any]:
-    """Return the options that start Python as that user, with none of our variables."""
-    pytest_spec = importlib.util.find_spec("pytest")
-    assert pytest_spec and pytest_spec.origin
-    libraries = [PACKAGE.parent, Path(pytest_spec.origin).parent.parent]
-    needed_to_start = ("SYSTEMROOT", "LD_LIBRARY_PATH")
-    environment = {name: os.environ[name] for name in needed_to_start if name in os.environ} | {
-        "PYTHONPATH": os.pathsep.join(map(str, libraries)),
-        "PYTHONHASHSEED": "0",
-        "PYTHONUTF8": "1",
-    }
-    groups: list[int] | None = None if user is None else []
-    return {"env": environment, "user": user, "group": user, "extra_groups": groups}
-
-
-@cache
-def unprivileged_user() -> int | None:
-    """Return the id of "nobody" if we are root and that user can run this Python."""
-    if sys.platform != "win32" and os.geteuid() == 0:
-        with suppress(OSError):
-            trial = Run(["-c", "import kmlab.judge.worker"], None, cwd="/", **apart(NOBODY))
-            trial.wait()
-            return NOBODY if trial.process.returncode == 0 else None
-    return None
+    verdicts: dict[str, Verdict] = {}
+    notes: list[str] = []
+    fatal: dict[str, str] = {}
+    for _ in range(MOST_RESTARTS):
+        waiting = [step for step in steps if step not in verdicts]
+        if not waiting:
+            break
+        orders = json.dumps(job | {"steps": waiting, "fatal": fatal})
+        with tempfile.TemporaryFile() as report:
+            cause = Run([*worker, orders], report, cwd=PACKAGE.parent, **options).wait()
+            report.seek(0)
+            lines = report.readlines()
+        if not lines:  # no fault of the student's, so it must not become a verdict
+            raise UserError(f"the tests could not be started: {cause}")
+        task = ""
+        for line in lines:
+            try:
+                event = json.loads(line)
+                if "task" in event:
+                    task = str(event["task"])
+                elif "note" in event:
+                    notes.append(str(event["note"]))
+                else:
+                    step = event.pop("step")
+                    verdicts[step] = Verdict(**event)
+            except (ValueError, TypeError, LookupError, AttributeError):  # cut short, or not ours
+                continue
+        fatal[task] = cause
+    lost = Verdict("unloadable", raised=f"it ended Python {MOST_RESTARTS} times")
+    return {step: verdicts.get(step, lost) for step in steps}, list(dict.fromkeys(notes))

@@ -1,0 +1,63 @@
+"""Submissions for the tests of grading. Each replaces whole functions of a right lab."""
+
+import csv
+import json
+import zipfile
+
+from kmlab.course import CORE
+from kmlab.course.source import replace_function
+from kmlab.course.stubs import make_lab
+from kmlab.grading import submissions
+from kmlab.grading.marks import mark
+from kmlab.grading.scheme import read_scheme
+
+SOLVED, BLANK = make_lab(CORE, ()), make_lab(CORE)
+ASSIGN = """def assign_clusters(points, centroids):
+    {first}
+    rows = [[math.dist(point, centroid) for centroid in centroids] for point in points]
+    return [{label} for row in rows]
+"""
+
+
+def with_assign(first="pass", label="row.index(min(row))", top=""):
+    """Return a lab with an `assign_clusters` of its own. That is worth 6, and has two tests."""
+    function = ASSIGN.format(first=first, label=label)
+    return f"{replace_function(SOLVED, 'assign_clusters', function)}\n{top}\n"
+
+
+LAST_TIE = with_assign(label="len(row) - 1 - row[::-1].index(min(row))")
+FARTHEST = with_assign(label="row.index(max(row))")
+
+
+def notebook(*cells):
+    code = [{"cell_type": "code", "source": cell.splitlines(True)} for cell in cells]
+    return json.dumps({"cells": [{"cell_type": "markdown", "source": "# Hi"}, *code]})
+
+
+def write(root, files):
+    """Write files into a folder, or into a zip. A name that ends in / is an empty folder."""
+    if root.suffix == ".zip":
+        with zipfile.ZipFile(root, "w") as archive:
+            for name, content in files.items():
+                archive.writestr(name, content)
+        return root
+    for name, content in files.items():
+        (root / name if name.endswith("/") else (root / name).parent).mkdir(0o777, True, True)
+        if not name.endswith("/"):
+            (root / name).write_bytes(content.encode() if isinstance(content, str) else content)
+    return root
+
+
+def found(*paths, only=None):
+    return submissions.find(paths, read_scheme(only).steps, is_ours=lambda _: False)
+
+
+def graded(folder, files, only=None, points=(), seed=0):
+    """Return the marks for the text of a lab.py, or for one student's files."""
+    files = files if isinstance(files, dict) else {"lab.py": files}
+    (submission,) = found(write(folder / "class" / "ann", files).parent, only=only)
+    return mark(submission, read_scheme(only, points, seed))
+
+
+def read_rows(path):
+    return {row["student"]: row for row in csv.DictReader(path.read_text("utf-8-sig").splitlines())}

@@ -1,0 +1,153 @@
+"""The way back into Canvas and Moodle."""
+
+import csv
+import io
+import json
+import zipfile
+
+import pytest
+
+from kmlab import UserError
+from kmlab.grading.gradebook import read_gradebook
+from kmlab.grading.marks import Marks
+from kmlab.judge import Verdict
+from tests.helpers import assert_refused, kmlab
+from tests.submissions import SOLVED, found, write
+
+CANVAS = """\
+Student,ID,SIS User ID,SIS Login ID,Section,Quiz (7),K-means (88),Current Score
+,,,,,,Manual Posting,
+    Points Possible,,,,,5.00,20.00,(read only)
+"Doe, Zoë",123,007,=zd,A,-1.0,,80.00
+"Roe, Al",124,008,ar,A,,12.50,
+"Poe, Ed",125,009,ep,A,,EX,
+"Low, Jo",126,010,jl,A,,,
+"""
+FROM_CANVAS = ["doezoë_123_41_lab.py", "roeal_124_42_lab.ipynb", "poeed_125_43_lab.py"]
+MOODLE = """\
+Identifier,Full name,Email address,Status,Group,Grade,Maximum Grade,Grade can be changed,\
+Last modified (submission),Last modified (grade),Feedback comments
+Participant 11,Zoë O'Doe,z@example.com,Submitted,Red,,10.00,Yes,"Monday, 1 March",-,"a
+b"
+Participant 12,Al Roe,a@example.com,Submitted,Blue,,10.00,Yes,-,-,
+Participant 13,Ed Poe,e@example.com,Submitted,Red,,10.00,Yes,-,-,
+"""
+
+
+def table(text, delimiter=","):
+    return list(csv.reader(io.StringIO(text, newline=""), delimiter=delimiter))
+
+
+def filled(folder, export, names, column=None, replace=False):
+    """Fill in a gradebook for students who each scored 75. Return its text, the zip and remarks."""
+    submissions = found(write(folder / "class", dict.fromkeys(names, "")))
+    marks = Marks({"inertia": 100}, {"inertia": Verdict("failed", "Too big.", credit=0.75)})
+    gradebook = read_gradebook(write(folder, {"export.csv": export}) / "export.csv", column)
+    gradebook.check(submissions)
+    everyone = {each.student: marks for each in submissions}
+    sheet, feedback, remarks = gradebook.fill(submissions, everyone, replace)
+    return sheet.decode("utf-8-sig"), zipfile.ZipFile(io.BytesIO(feedback)), remarks
+
+
+def test_canvas_gets_scaled_marks_and_every_other_cell_as_it_was(tmp_path):
+    text, _, remarks = filled(tmp_path, CANVAS, [*FROM_CANVAS, "x_999_44_lab.py"], "k-means")
+    assert table(text) == table(CANVAS.replace("-1.0,,", "-1.0,15.00,"))
+    assert remarks == [
+        "Poe, Ed: kept the mark EX; this run gave 15.00",
+        "Roe, Al: kept the mark 12.50; this run gave 15.00",
+        "Handed in nothing, and left as they were: Low, Jo",
+        "Not on the roster: x",
+    ]
+
+
+def test_a_mark_is_replaced_only_when_asked_and_an_excuse_never(tmp_path):
+    text, _, remarks = filled(tmp_path, CANVAS, FROM_CANVAS, "K-means (88)", replace=True)
+    assert [row[6] for row in table(text)[3:]] == ["15.00", "15.00", "EX", ""]
+    assert "Roe, Al: replaced the mark 12.50 with 15.00" in remarks
+
+
+def test_canvas_feedback_is_named_by_ids_and_opens_under_the_attachments_name(tmp_path):
+    names = [*FROM_CANVAS, "group_4_126_4572_link_2.zip"]
+    _, feedback, _ = filled(tmp_path, CANVAS, names, "K-means", replace=True)
+    files = {
+        tuple(field for field in name.split("_") if field.isdigit())[:2]: feedback.read(name)
+        for name in feedback.namelist()
+    }
+    assert set(files) == {("123", "41"), ("124", "42"), ("126", "4572")}
+    assert "75 out of 100" in json.loads(files["124", "42"])["cells"][0]["source"]
+    assert zipfile.ZipFile(io.BytesIO(files["126", "4572"])).namelist() == ["feedback.txt"]
+    assert b"Too big." in files["123", "41"]
+    compile(files["123", "41"], "lab.py", "exec")
+
+
+@pytest.mark.parametrize(
+    ("export", "last_line"),
+    [
+        ("Student;ID;Section;Lab (1)\r\nPoints Possible;;;1.000,00\r\nA;123;x;", "A;123;x;750,00"),
+        ("Student,ID,Section,Lab (1)\nA,123,x", "A,123,x,75.00%"),
+        (
+            "\ufeffLastName,FirstName,ID,Section,Lab (1)\nPoints Possible,,,,4\nA,B,123,x,3",
+            "A,B,123,x,3",
+        ),
+    ],
+    ids=["semicolons", "no points", "split names and the same mark"],
+)
+def test_other_forms_of_a_canvas_export(tmp_path, export, last_line):
+    text, _, remarks = filled(tmp_path, export, FROM_CANVAS[:1])
+    assert (text.splitlines()[-1], remarks) == (last_line, [])
+
+
+def test_moodle_gets_marks_and_feedback_by_participant(tmp_path):
+    names = [
+        "Zoë ODoe_11_assignsubmission_file/lab.py",
+        "Participant_13_assignsubmission_file_a.py",
+    ]
+    text, feedback, remarks = filled(tmp_path, MOODLE, names)
+    assert table(text) == table(MOODLE.replace("Red,,", "Red,7.50,"))
+    assert remarks == ["Handed in nothing, and left as they were: Al Roe (Participant 12)"]
+    assert feedback.namelist() == [
+        "Participant_13_assignsubmission_file/feedback.txt",
+        "Zoë ODoe_11_assignsubmission_file/feedback.txt",
+    ]
+
+
+def test_a_moodle_groups_number_is_not_taken_for_a_participants(tmp_path):
+    text, feedback, _ = filled(tmp_path, MOODLE, ["Red_12_assignsubmission_file/lab.py"])
+    assert [row[5] for row in table(text)[1:]] == ["7.50", "", "7.50"]
+    assert [name.split("_")[1] for name in feedback.namelist()] == ["11", "13"]
+
+
+def test_a_moodle_worksheet_in_another_language(tmp_path):
+    export = 'ID,Vollständiger Name,Status,Bewertung,Bestwertung\nTeilnehmer/in11,Al,Da,,"10,00"'
+    text, _, _ = filled(tmp_path, export, ["Al_11_assignsubmission_file/lab.py"])
+    assert table(text)[1] == ["Teilnehmer/in11", "Al", "Da", "7,50", "10,00"]
+
+
+@pytest.mark.parametrize(
+    ("export", "names", "column", "words"),
+    [
+        (CANVAS, FROM_CANVAS, None, r"one of these: Quiz \(7\), K-means \(88\)$"),
+        (CANVAS, FROM_CANVAS, "Current Score", "one of these"),
+        (CANVAS.replace("20.00", "0.00"), FROM_CANVAS, "K-means", "no points"),
+        (CANVAS, ["anon_123_41_lab.py"], "Quiz", "names showing"),
+        (MOODLE, FROM_CANVAS, None, "no submission has the id"),
+        (MOODLE.replace("10.00", "Poor"), FROM_CANVAS, None, "marked in points"),
+        ("name,mark\nAl,3", FROM_CANVAS, None, "takes a Canvas gradebook"),
+        ("", FROM_CANVAS, None, "takes a Canvas gradebook"),
+    ],
+)
+def test_a_gradebook_that_does_not_fit_is_refused(tmp_path, export, names, column, words):
+    with pytest.raises(UserError, match=words):
+        filled(tmp_path, export, names, column)
+
+
+def test_the_command_writes_a_copy_and_leaves_the_export_alone(tmp_path):
+    write(tmp_path, {"export.csv": CANVAS, FROM_CANVAS[0]: SOLVED})
+    options = ["--only", "inertia", "--gradebook", "export.csv", "--column", "K-means"]
+    assert_refused(kmlab("grade", ".", *options, "--out", "export.csv", cwd=tmp_path), "--out")
+    run = kmlab("grade", ".", *options, cwd=tmp_path)
+    assert "Graded 1 submission;" in run.stdout
+    assert "Handed in nothing" in run.stdout
+    assert (tmp_path / "export.csv").read_text("utf-8") == CANVAS
+    assert table((tmp_path / "grades-import.csv").read_text("utf-8-sig"))[3][6] == "20.00"
+    assert len(zipfile.ZipFile(tmp_path / "grades-feedback.zip").namelist()) == 1
