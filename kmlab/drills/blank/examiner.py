@@ -1,15 +1,20 @@
 """Calls an `answer.py` of any style, and allows for its luck."""
 
 import ast
-import importlib.util
 import inspect
 import random
 import re
 import traceback
+from functools import cache
 from math import isnan
 from statistics import StatisticsError, mode
 
 from test_lab import Examiner, Failure, flat, is_students, plain
+
+try:
+    import numpy
+except ImportError:
+    numpy = None
 
 LUCK = 0.15  # the share of like cases that an answer may get wrong, since it may draw at random
 CLASH = "broadcast|boolean index|inhomogeneous|not aligned|mismatch|out of bounds|must be square"
@@ -22,21 +27,18 @@ class BlankExaminer(Examiner):
         self.rng = random.Random(0)
 
     def ask(self, step, X, k, wrap=lambda function: function):
-        """Call the answer, with an array if it uses NumPy and with lists if not."""
+        """Call the answer with the form of X that it seems to want, or else with the other."""
         self.troubles.clear()  # any so far were put down to luck
-        function = wrap(self.find(step))
-        forms = [list]
-        seed = self.rng.getrandbits(32)
-        random.seed(seed)  # so that the same code gets the same report
-        if importlib.util.find_spec("numpy"):
-            numpy = importlib.import_module("numpy")
-            numpy.random.seed(seed)
-            forms = [numpy.array, list] if uses_numpy(self.loaded[0]) else [list, numpy.array]
-        call = self.call(step, function, (forms[0](X), k), {})
-        if isinstance(call.error, TypeError | ValueError | AttributeError):  # the wrong form?
-            other = self.call(step, function, (forms[-1](X), k), {})
-            call = call if other.error else other
-        return call
+        function, seed, calls = wrap(self.find(step)), self.rng.getrandbits(32), []
+        forms = [list, numpy.array] if numpy else [list]
+        for form in reversed(forms) if uses_numpy(self.loaded[0]) else forms:
+            random.seed(seed)  # so that the same code gets the same report
+            if numpy:
+                numpy.random.seed(seed)
+            calls.append(self.call(step, function, (form(X), k), {}))
+            if not isinstance(calls[-1].error, TypeError | ValueError | AttributeError):
+                break
+        return calls[0] if calls[-1].error else calls[-1]
 
     def check_side_effects(self, call, _state, arguments):
         """Any generator will do, but X is the caller's."""
@@ -50,12 +52,14 @@ class BlankExaminer(Examiner):
             )
 
 
+@cache
 def uses_numpy(module):
     """Say whether a module uses a name that it imports from NumPy."""
     nodes = list(ast.walk(ast.parse(inspect.getsource(module))))
     imports = [n for n in nodes if isinstance(n, ast.Import | ast.ImportFrom)]
     names = {a.asname or a.name for n in imports if "numpy" in ast.unparse(n) for a in n.names}
-    return any(isinstance(node, ast.Name) and node.id in names for node in nodes)
+    used = {node.id for node in nodes if isinstance(node, ast.Name)} | {"*"}
+    return any(name.partition(".")[0] in used for name in names)
 
 
 def usually(check, calls, trials):
