@@ -71,6 +71,7 @@ def test_a_blank_drill_unfolds_and_keeps_its_stage_and_clock(tmp_path):
 
     first = run("", "-v", "-v")
     assert re.search(r"Stage 1 of 4 +10\d min, of an interview's 45\nInterviewer: Write", first)
+    assert "no function kmeans yet" in first
     assert "duplicates" not in first
     assert "answer.py:1" in run("def kmeans(:")
     assert "Nothing is called centroid here" in run("def kmeans(X, k): return centroid")

@@ -47,7 +47,9 @@ class Interviewer(Coach):
     def write_summary(self, out, ran, brief):
         saved, red = self.saved, self.current
         passes = sum(step.passes for step in ran)
-        if red and brief and (red.function or red.lab.loaded[1]):
+        if red and not red.function and not red.lab.loaded[1]:
+            out.line(f"answer.py has no function {red.name} yet.")
+        elif red and brief:
             self.write_failure(out, red)
         if red and passes + 1 < saved["stage"] == len(self.step_of):
             out.line(f"That is stage {passes + 1}, which passed before.", red=True)

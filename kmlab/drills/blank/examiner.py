@@ -9,7 +9,7 @@ from functools import cache
 from math import isnan
 from statistics import StatisticsError, mode
 
-from test_lab import Examiner, Failure, flat, is_students, plain
+from test_lab import Examiner, Failure, Stuck, flat, is_students, plain
 
 try:
     import numpy
@@ -85,8 +85,8 @@ def expect_no_error(call):
     if shapes and re.search(CLASH, str(call.error)):
         why = f"The shapes do not fit: {', '.join(shapes)}. Check each axis and transpose. "
         why += "A point is a row, and axis=0 runs over the points."
-    elif call.step == "kmeans" and any(map(has_nan, variables.values())):
-        why = "A variable holds NaN, which equals nothing. Is it the mean of an empty cluster?"
+    elif isinstance(call.error, Stuck) and any(map(has_nan, variables.values())):
+        why = "A variable holds NaN, which never settles. It comes of 0 / 0, or a mean of nothing."
     elif call.step == "kmeans" and isinstance(call.error, ZeroDivisionError | StatisticsError):
         why = "Did a cluster go empty? It then has no mean, and needs a rule of its own."
     call.reject("a result", why)
