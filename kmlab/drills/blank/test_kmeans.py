@@ -21,9 +21,10 @@ class TestKMeans:
 
     def test_kmeans_on_friendly_data(self):
         """Write kmeans(X, k) in answer.py, as README.md asks."""
-        for n, d, k, trials in [(6, 2, 2, 10), (12, 2, 3, 30), (40, 3, 4, 60)]:
-            calls = (ask(scattered(n, d), k) for _ in range(trials))
-            usually(expect_settled, those_with_no_empty_cluster(calls), trials)
+        small = [*range(5, 19), 6]  # if no call returns, the last is the one shown
+        for sizes, d, k in [(small, 2, 2), (range(6, 46), 2, 3), (range(10, 70), 3, 4)]:
+            calls = (ask(scattered(n, d), k) for n in sizes)
+            usually(expect_settled, those_with_no_empty_cluster(calls), len(sizes))
 
     def test_kmeans_with_duplicates(self):
         """Real data has duplicates. What happens when a cluster goes empty? I still want k
