@@ -2,7 +2,6 @@
 
 import math
 import re
-import unicodedata
 from collections.abc import Sequence
 from contextlib import suppress
 
@@ -13,6 +12,7 @@ GROUPING = re.compile(r"(?<=\d)[\s'’](?=\d{3}(?!\d))")
 WITH_POINT = re.compile(
     r"[+-]?(([1-9]\d{0,2}(,\d{3})+|[1-9]\d?(,\d\d)+,\d{3}|\d+)(\.\d*)?|\.\d+)([eE][+-]?\d+)?"
 )
+FULL_WIDTH = {code + 0xFEE0: code for code in range(ord("!"), ord("~"))}
 SWAP_MARKS = str.maketrans(".,", ",.")
 
 
@@ -22,9 +22,9 @@ def is_missing(cell: str) -> bool:
 
 def parse(cell: str, decimal: str) -> float | None:
     """Return the number in a cell, given the decimal mark, or None if it holds none."""
-    text = cell if cell.isascii() else "".join(map(narrow, cell))
+    text = cell.translate(FULL_WIDTH)
     text = GROUPING.sub("", CURRENCY.sub("", text)).replace("−", "-").strip().removeprefix("'")
-    if text == "-" != cell:  # an accountant's zero: $ -
+    if text == "-" and CURRENCY.search(cell):  # an accountant's zero
         return 0.0
     if accounting := re.fullmatch(r"\((.+)\)|(.+)-", text):
         text = "-" + (accounting[1] or accounting[2]).strip()
@@ -33,12 +33,6 @@ def parse(cell: str, decimal: str) -> float | None:
     if decimal == ",":
         text = text.translate(SWAP_MARKS)
     return float(text.replace(",", "")) / divisor if WITH_POINT.fullmatch(text) else None
-
-
-def narrow(character: str) -> str:
-    """Return a full-width digit or sign as the usual one."""
-    is_wide = unicodedata.east_asian_width(character) == "F"
-    return unicodedata.normalize("NFKC", character) if is_wide else character
 
 
 def is_number(cell: str) -> bool:

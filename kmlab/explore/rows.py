@@ -11,6 +11,7 @@ from kmlab.explore.numbers import is_number
 from kmlab.io.text import decode
 
 MOST_BYTES, MOST_LINES, MOST_CELLS, MOST_COLUMNS = 100 * 2**20, 500_000, 5_000_000, 2000
+WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # how .xlsx, .ods and .xls files begin
 
 
 class Row(NamedTuple):
@@ -28,7 +29,9 @@ def read_rows(path: Path) -> tuple[list[Row], str]:
     if path.stat().st_size > MOST_BYTES:
         raise too_large(f"{path.name} is over {MOST_BYTES // 2**20} MB")
     content = path.read_bytes()
-    if content.count(b"\n") > MOST_LINES + 100:  # with room for a title and a header
+    if content.startswith(WORKBOOKS):
+        raise UserError(f"{path.name} is a workbook or an archive: save the table as CSV")
+    if max(content.count(b"\n"), content.count(b"\r")) > MOST_LINES + 100:  # room for titles
         raise too_large(f"{path.name} has over {MOST_LINES:,} rows")
     text = decode(content, path.name)
     delimiter = find_delimiter(text)
