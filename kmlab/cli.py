@@ -43,6 +43,8 @@ def main() -> None:
         stop(str(error))
     except OSError as error:
         stop(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+    except MemoryError:
+        stop("out of memory: close other programs, or use a smaller file")
     except click.Abort:
         stop("interrupted", 130)
 
