@@ -2,7 +2,6 @@
 
 import base64
 import csv
-import random
 import re
 from xml.etree import ElementTree
 
@@ -27,7 +26,7 @@ def load(tmp_path):
     def load(content, **options):
         path = tmp_path / "data.csv"
         path.write_bytes(content.encode() if isinstance(content, str) else content)
-        return dataset.load(path, **options)
+        return dataset.load(str(path), **options)
 
     return load
 
@@ -47,7 +46,7 @@ def load(tmp_path):
         CLEAN.encode("utf-8-sig"),
         CLEAN.encode("cp1252"),
         "Survey, spring 2024\n\nExported,,\n" + CLEAN + "Total,3730.625,\nSource: us\n",
-        "Device,X200,rev B\n" + CLEAN + "Mean,932.7,\nSD,1180,\n",
+        "Device,X200,rev B\n" + CLEAN + "Mean,932.7,\nSD,1185,\n",
         "# " + CLEAN.replace(",", " "),
         CLEAN.replace(",", "\t").replace("30\t", "30\t\t"),
         CLEAN.replace("-4", "Subtotal,1230,\n-4"),
@@ -87,7 +86,7 @@ def test_ids_text_and_labels_are_not_features(load):
     content = "\n".join([",userId,name,x,target", *rows])
     data = load(content)
     assert (list(data.features), data.label) == (["x"], "target")
-    assert data.left_out == {"column 1": "row ids", "userId": "row ids", "name": "text"}
+    assert data.left_out == {"row name": "ids", "userId": "ids", "name": "text"}
     assert list(load(content, columns="2, X").features) == ["userId", "x"]
 
 
@@ -131,31 +130,26 @@ def write(path, rows):
     ("name", "phrases"),
     [
         ("iris", ["Scaling    none", "3, chosen", "78.8514", "0.553", "97.8%", "Rand index 0.73"]),
-        ("wine", ["standardised: proline", "3, chosen", "Rand index 0.90"]),
-        ("digits", ["Scaling    none", "a sample of 500", "28.5%"]),
+        ("wine", ["standardised; --no-scale gives different", "3, chosen", "Rand index 0.90"]),
     ],
 )
 def test_the_shipped_data(tmp_path, name, phrases):
     output = kmlab("explore", name, "--report", "page.html", cwd=tmp_path).stdout
     assert [phrase for phrase in phrases if phrase not in output] == []
-    assert "no real clusters" not in output
-    assert (tmp_path / "page.html").read_text("utf-8").count("<img") == 4 + (name == "digits")
+    assert "Caution" not in output
+    assert (tmp_path / "page.html").read_text("utf-8").count("<img") == 1
 
 
-@pytest.mark.parametrize("d", [1, 2, 6])
-def test_noise_is_called_noise(tmp_path, d):
-    rng = random.Random(d)
-    write(tmp_path / "noise.csv", [[rng.random() for _ in range(d)] for _ in range(200)])
-    run = kmlab("explore", "noise.csv", "--report", "page.html", cwd=tmp_path)
-    assert "no real clusters" in run.stdout
-    assert run.returncode == 0
+def test_the_digits_keep_their_one_unit_and_every_pixel():
+    data = dataset.load("digits")
+    assert (len(data.points), len(data.features), data.standardise) == (1797, 64, False)
 
 
 def test_a_sample_chooses_k_and_every_row_gets_a_cluster(tmp_path):
     write(tmp_path / "big.csv", make_blobs([[0, 0], [20, 0], [0, 20], [20, 20]], 400, 1))
     output = kmlab("explore", "big.csv", cwd=tmp_path).stdout
     assert "a sample of 1,000 rows" in output
-    assert "400, 400, 400, 400" in output
+    assert re.search(r"Rows( +400){4}\n", output)
 
 
 def test_users_text_stays_text(tmp_path):

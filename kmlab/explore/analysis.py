@@ -1,143 +1,106 @@
 """Runs the lab and its extensions on a data set."""
 
 import random
-from dataclasses import dataclass
+from collections import Counter
 from types import ModuleType
 
 import solution
-from extensions.choosing_k.solution import best_of, find_knee
+from extensions.choosing_k.solution import adjusted_rand_index, find_knee
 from extensions.large_data.solution import elkan_kmeans
-from extensions.scaling.solution import Scaler, fit_scaler, scale
+from extensions.scaling.solution import fit_scaler, scale
 from kmlab import UserError
 from kmlab.explore.dataset import Dataset
 from kmlab.explore.engine import extension
+from kmlab.explore.evidence import Evidence, shares_of_split, weigh
 from kmlab.io.terminal import progress_bar
+from solution import PCAResult, Points
 
-LARGEST_K = 12
-COMPONENTS = 10
-SWAMPING = 10  # how many times wider than a third of the columns the widest may be
+LARGEST_K, COMPONENTS = 12, 10
+SMALLEST_CLUSTER = 4
 WIDE = 100  # above this many features, PCA is randomised
-MARGIN = 0.03  # by how much a silhouette must beat that of data without clusters
+ROUGH_FIT = 500_000  # rows times rounds: all that doubtful clusters are worth
 
 
-@dataclass(frozen=True)
-class Scaling:
-    applied: bool
-    forced: bool
-    widest: str
-    ratio: float
-
-
-@dataclass(frozen=True)
 class Findings:
-    data: Dataset
-    lab: ModuleType
-    scaling: Scaling
-    points: solution.Points
-    sample: list[int]  # the rows on which k is chosen and scored
-    curve: dict[int, float]
-    silhouettes: dict[int, float]
-    k_was_given: bool
-    result: solution.KMeansResult
-    stability: float | None
-    chance: float | None  # the silhouette that data without clusters reaches
-    pca: solution.PCAResult
-    scores: solution.Points
+    """What k-means and PCA find. Everything about k is measured on a sample of the rows."""
 
-    @property
-    def k(self) -> int:
-        return len(self.result.centroids)
+    def __init__(self, data: Dataset, lab: ModuleType, k: int | None = None) -> None:
+        if (count := len(set(data.points))) < max(2, k or 0):
+            raise UserError(f"{k or 2} clusters need as many distinct rows, and there are {count}")
+        self.data, self.lab, self.k_was_given = data, lab, k is not None
+        scaled = list(map(tuple, scale(data.points, fit_scaler(data.points))))
+        self.points: Points = scaled if data.standardise else data.points
+        self.rows = draw_sample(self.points, max(k or 0, LARGEST_K))
+        self.sample = [self.points[i] for i in self.rows]
+        largest = min(LARGEST_K, len(set(self.sample)), max(2, len(self.rows) // SMALLEST_CLUSTER))
+        ks = sorted({*range(1, largest + 1), k or 1})
+        choosing_k, d = extension("choosing_k", lab), len(data.features)
 
-    @property
-    def has_clusters(self) -> bool:
-        return self.chance is not None and self.silhouettes[self.k] > self.chance + MARGIN
+        with progress_bar(len(ks) + 4) as advance:
+            advance("Finding the components")
+            fit_pca = extension("block_power", lab).randomized_pca if d > WIDE else lab.fit_pca
+            self.pca: PCAResult = fit_pca(self.points, min(d, COMPONENTS))
+            self.runs, self.silhouettes = {}, {}
+            for tried in ks:
+                advance(f"Trying k={tried}")
+                run = self.runs[tried] = choosing_k.best_of(self.sample, tried)
+                if tried > 1:
+                    self.silhouettes[tried] = lab.silhouette_score(self.sample, run.labels)
+            self.curve = {tried: run.inertia for tried, run in self.runs.items()}
+            self.elbow = find_knee(self.curve)
+
+            advance("Comparing with data that has no clusters")
+            self.evidence: dict[int, Evidence] = {}
+            for tried in self.candidates(k):
+                self.evidence[tried] = weigh(self.sample, self.runs[tried], self.silhouettes[tried])
+            self.k = k or self.choose()
+            self.doubt = self.evidence[self.k].doubt if self.k > 1 else None
+            self.result = self.runs[self.k]
+
+            advance("Checking stability")
+            is_real = self.k > 1 and not self.doubt
+            self.stability = choosing_k.stability(self.sample, self.k) if is_real else None
+            other = data.points if data.standardise else scaled
+            rival = choosing_k.best_of([other[i] for i in self.rows], self.k)
+            self.rescaled_agreement = adjusted_rand_index(self.result.labels, rival.labels)
+
+            advance("Fitting all rows")
+            if len(self.rows) < len(self.points):
+                fit = elkan_kmeans if lab is solution else lab.kmeans
+                rounds = min(300, ROUGH_FIT // len(self.points)) if self.doubt else 300
+                self.result = fit(self.points, self.k, init=self.result.centroids, max_iter=rounds)
+
+    def candidates(self, given: int | None) -> list[int]:
+        """Of the ks that leave no tiny cluster: the least, the best silhouette and the elbow."""
+        if given:
+            return [given] if given > 1 else []
+        sizes = {k: Counter(self.runs[k].labels).values() for k in self.silhouettes}
+        allowed = [k for k in sizes if min(sizes[k]) >= SMALLEST_CLUSTER]
+        best = max(allowed, key=lambda k: self.silhouettes[k], default=1)
+        return [k for k in allowed if k in (allowed[0], best, self.elbow)]
+
+    def choose(self) -> int:
+        """Take the k that beats chance by most, or the elbow if that is one split further."""
+        real = [k for k, evidence in self.evidence.items() if not evidence.doubt]
+        if not real:
+            return min(self.evidence, default=1)
+        best = max(real, key=lambda k: self.evidence[k].lead)
+        return best + 1 if best + 1 in real and self.elbow == best + 1 else best
+
+    def telling_features(self) -> list[int]:
+        """Return the features' positions, first those that differ most between clusters."""
+        return list((-shares_of_split(self.result)).argsort(kind="stable"))
+
+    def scores(self, points: Points) -> Points:
+        """Return the points' coordinates along the first two components."""
+        return [row[:2] for row in self.lab.project(points, self.pca)]
 
 
-def analyse(data: Dataset, k: int | None, rescale: bool | None, lab: ModuleType) -> Findings:
-    if (count := len(set(data.points))) < max(2, k or 0):
-        raise UserError(f"{k or 2} clusters need as many distinct rows, and there are {count}")
-    scaler = fit_scaler(data.points)
-    scaling = decide_scaling(data, scaler, rescale)
-    points = list(map(tuple, scale(data.points, scaler))) if scaling.applied else data.points
-    rows = draw_sample(points, k or 2)
-    sample = [points[i] for i in rows]
-    choosing_k = extension("choosing_k", lab)
-    largest = min(LARGEST_K, len(set(sample)), max(2, len(sample) // 3))
-    ks = sorted({*range(1, largest + 1), k or 1})
-
-    with progress_bar(len(ks) + 4) as advance:
-        runs, silhouettes = {}, {}
-        for tried in ks:
-            advance(f"Trying k={tried}")
-            runs[tried] = choosing_k.best_of(sample, tried)
-            if tried > 1:
-                silhouettes[tried] = lab.silhouette_score(sample, runs[tried].labels)
-        curve = {tried: run.inertia for tried, run in runs.items()}
-        chosen = k or choose_k(curve, silhouettes)
-
-        advance("Fitting all rows")
-        result = runs[chosen]
-        if len(sample) < len(points):
-            fit = elkan_kmeans if lab is solution else lab.kmeans
-            result = fit(points, chosen, init=result.centroids)
-        advance("Finding the components")
-        d = len(points[0])
-        pca = (extension("block_power", lab).randomized_pca if d > WIDE else lab.fit_pca)(
-            points, min(d, COMPONENTS)
-        )
-        scores = lab.project(points, leading(pca, 2))
-        advance("Checking stability")
-        steadiness = choosing_k.stability(sample, chosen) if chosen > 1 else None
-        advance("Comparing with noise")
-        chance = chance_silhouette(pca, len(sample), chosen) if chosen > 1 else None
-    return Findings(
-        data, lab, scaling, points, rows, curve, silhouettes, k is not None,
-        result, steadiness, chance, pca, scores,
-    )  # fmt: skip
-
-
-def decide_scaling(data: Dataset, scaler: Scaler, wanted: bool | None) -> Scaling:
-    features = zip(data.features, scaler.spread, zip(*data.points))
-    spreads = sorted((spread, name) for name, spread, xs in features if min(xs) < max(xs))
-    (narrow, _), (wide, widest) = spreads[(len(spreads) - 1) // 3], spreads[-1]
-    applied = wide > SWAMPING * narrow if wanted is None else wanted
-    return Scaling(applied, wanted is not None, widest, wide / narrow)
-
-
-def draw_sample(points: solution.Points, k: int) -> list[int]:
-    """Return some row numbers, fewer for wide data, that hold at least k distinct points."""
+def draw_sample(points: Points, distinct: int) -> list[int]:
+    """Return some row numbers, fewer for wide data, with that many distinct points if possible."""
     size = min(len(points), 1000, max(300, 32_000 // len(points[0])))
     rows = set(random.Random(0).sample(range(len(points)), size))
-    if len({points[i] for i in rows}) < max(k, LARGEST_K):
+    if len({points[i] for i in rows}) < distinct:
         one_of_each = {point: i for i, point in enumerate(points)}
-        rows.update(list(one_of_each.values())[: max(k, LARGEST_K)])
+        rows.update(list(one_of_each.values())[:distinct])
     return sorted(rows)
-
-
-def choose_k(curve: dict[int, float], silhouettes: dict[int, float]) -> int:
-    """Take the best silhouette, or the elbow if that splits further and stays well separated."""
-    best, knee = max(silhouettes, key=silhouettes.__getitem__), find_knee(curve)
-    return knee if knee and knee > best and silhouettes[knee] >= 0.5 else best
-
-
-def leading(pca: solution.PCAResult, count: int) -> solution.PCAResult:
-    components, variances = pca.components[:count], pca.explained_variance[:count]
-    return solution.PCAResult(pca.mean, components, variances, pca.total_variance)
-
-
-def chance_silhouette(pca: solution.PCAResult, n: int, k: int) -> float:
-    """Return the best silhouette among a few single clouds with the data's variances."""
-    rest = len(pca.mean) - len(pca.components)
-    discarded = max(0.0, pca.total_variance - sum(pca.explained_variance))
-    variances = [*pca.explained_variance, *[discarded / max(1, rest)] * rest]
-    spreads = [max(0.0, variance) ** 0.5 for variance in variances]
-    rng = random.Random(0)
-
-    def score(bell_shaped: bool) -> float:
-        cloud = [
-            [s * (rng.gauss(0, 1) if bell_shaped else rng.uniform(-1, 1) * 3**0.5) for s in spreads]
-            for _ in range(n)
-        ]
-        return solution.silhouette_score(cloud, best_of(cloud, k, n_init=3).labels)
-
-    return max(map(score, [True, False] * (2 if n > 200 else 6)))  # small clouds vary more

@@ -15,6 +15,8 @@ WITH_POINT = re.compile(
 FULL_WIDTH = {code + 0xFEE0: code for code in range(ord("!"), ord("~"))}
 SWAP_MARKS = str.maketrans(".,", ",.")
 
+Values = list[float | None]
+
 
 def is_missing(cell: str) -> bool:
     return cell.lower() in MISSING
@@ -43,7 +45,7 @@ def is_word(cell: str) -> bool:
     return not is_missing(cell) and not is_number(cell)
 
 
-def parse_all(cells: Sequence[str], decimal: str) -> list[float | None]:
+def parse_all(cells: Sequence[str], decimal: str) -> Values:
     text = "".join(cells)
     if "_" not in text and not (decimal == "," and "." in text):
         with suppress(ValueError):  # the usual column, ten times as fast

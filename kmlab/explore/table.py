@@ -1,21 +1,18 @@
 """Finds the table among a file's rows: its header, its data, and the lines around them."""
 
-import math
 import re
 from collections import Counter
 from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
+from statistics import mode
 
 from kmlab import UserError
-from kmlab.explore.numbers import is_missing, is_number, is_word, parse, parse_all
+from kmlab.explore.numbers import is_missing, is_number, is_word
 from kmlab.explore.rows import Row, read_rows
+from kmlab.explore.totals import without_totals
 from kmlab.io.names import unused
 
-TOTAL = re.compile(r"(?i)((grand |sub-?)?totals?|(zwischen)?summe|gesamt(summe|ergebnis)?)\W*")
-SUMMARY = re.compile(
-    r"(?i)((grand )?total|sum)( .*|\W*)|(mean|average|avg|median|sd|std\w*|stdev|min|max|count)\W*"
-)
 UNIT = re.compile(
     r"[(\[{].*|.*[°%/].*|[kcmµn]?([smgl]|[VAWNJ]|Pa|Hz|mol)|K|h|min|sec|bar|years|EUR|USD|[-$€£]"
 )
@@ -23,69 +20,55 @@ UNIT = re.compile(
 
 @dataclass(frozen=True)
 class Table:
-    names: list[str]
+    columns: dict[str, tuple[str, ...]]
     lines: list[int]
-    columns: list[tuple[str, ...]]
-    delimiter: str
     skipped: list[int]  # the lines of titles, notes and totals
+    delimiter: str
     has_header: bool
 
-    def column(self, name: str) -> tuple[str, ...]:
-        return self.columns[self.names.index(name)]
 
-
-@dataclass(frozen=True)
 class Shape:
-    """What a usual row of data is like."""
+    """What a usual row of data is like: its width, and the positions that hold numbers."""
 
-    width: int
-    numeric: list[int]  # the positions that hold numbers
-
-    @classmethod
-    def of(cls, rows: list[Row]) -> "Shape":
+    def __init__(self, rows: list[Row]) -> None:
         sample = [r.cells for r in rows[:: len(rows) // 100 + 1] if any(map(is_number, r.cells))]
         hits = Counter(j for cells in sample for j, cell in enumerate(cells) if is_number(cell))
-        widths = Counter(map(len, sample)).most_common(1) or [(0, 0)]
-        return cls(widths[0][0], [j for j, count in hits.items() if count > len(sample) / 2])
-
-    def where_numbers_go(self, row: Row) -> list[str]:
-        return [row.cells[j] for j in self.numeric if j < len(row.cells)]
+        self.numeric = [j for j, count in hits.items() if count > len(sample) / 2]
+        self.width = mode(map(len, sample or [[]]))
 
     def is_data(self, row: Row) -> bool:
-        filled = sum(not is_word(cell) for cell in self.where_numbers_go(row))
+        filled = sum(not is_word(cell) for j, cell in enumerate(row.cells) if j in self.numeric)
         return 2 * filled > len(self.numeric) and not self.is_note(row)
 
     def is_heading(self, row: Row) -> bool:
-        words = set(filter(is_word, self.where_numbers_go(row)))
+        words = {cell for j, cell in enumerate(row.cells) if j in self.numeric and is_word(cell)}
         is_full = sum(map(bool, row.cells)) >= max(self.width - 1, min(self.width, 2))
-        return is_full and 2 * len(words) >= len(self.numeric) > 0
+        return is_full and 2 * len(words) >= len(self.numeric)
 
     def is_note(self, row: Row) -> bool:
         """Say whether a row is a comment or a footnote, rather than data with gaps."""
         if row.cells[0].startswith("#"):
             return row.cells[0].startswith("# ") or not any(map(is_number, row.cells))
-        stands_alone = len(row.cells) == 1 < self.width and is_word(row.cells[0])
+        stands_alone = len(row.cells) == 1 and self.width > 1 and is_word(row.cells[0])
         return stands_alone and (row.slots == 1 or 0 in self.numeric)
 
 
 def read_table(path: Path, header: bool | None = None) -> Table:
     rows, delimiter = read_rows(path)
-    shape = Shape.of(rows)
+    shape = Shape(rows)
     heading, start = find_header(rows, shape, header)
     repeated = heading.cells if heading else None
-    body = without_totals(
-        [row for row in rows[start:] if row.cells != repeated and not shape.is_note(row)], shape
-    )
+    body = without_totals([r for r in rows[start:] if r.cells != repeated and not shape.is_note(r)])
     if not body:
         raise UserError(f"{path.name} has no rows of numbers")
     if not heading and start and (delimiter, shape.width) == (",", 2) and is_all_whole(body):
         raise UserError(f"line {body[0].line} could be one number or two: use points for decimals")
 
-    names = column_names(heading, body, shape)
-    columns = list(zip(*(fitted(row, len(names), delimiter) for row in body)))
+    names = column_names(heading, body, shape.width)
+    columns = dict(zip(names, zip(*(fitted(row, len(names), delimiter) for row in body))))
     lines = [row.line for row in body]
     skipped = sorted({row.line for row in rows if row is not heading} - set(lines))
-    return Table(names, lines, columns, delimiter, skipped, heading is not None)
+    return Table(columns, lines, skipped, delimiter, heading is not None)
 
 
 def find_header(rows: list[Row], shape: Shape, wanted: bool | None) -> tuple[Row | None, int]:
@@ -110,7 +93,7 @@ def find_header(rows: list[Row], shape: Shape, wanted: bool | None) -> tuple[Row
 
 def is_units(row: Row) -> bool:
     cells = [cell for cell in row.cells if cell]
-    return 2 * sum(bool(UNIT.fullmatch(cell)) for cell in cells) > len(cells) != cells.count("-")
+    return set(cells) != {"-"} and 2 * len(list(filter(UNIT.fullmatch, cells))) > len(cells)
 
 
 def is_numbered(row: Row, later: list[Row]) -> bool:
@@ -127,46 +110,23 @@ def is_numbered(row: Row, later: list[Row]) -> bool:
         return "count" if len(steps) == 1 and min(steps) > 0 and is_long else None
 
     has_fractions = not is_all_whole(later)
-    return kind(row) is not None and 5 * [*map(kind, later)].count(kind(row)) < len(later)
+    return kind(row) is not None and [*map(kind, later)].count(kind(row)) < len(later) / 5
 
 
 def is_all_whole(rows: list[Row]) -> bool:
     return all(c.lstrip("-").isdecimal() for row in rows for c in row.cells if is_number(c))
 
 
-def without_totals(body: list[Row], shape: Shape) -> list[Row]:
-    def title(row: Row) -> str:
-        return next(filter(None, row.cells))
-
-    while body and SUMMARY.fullmatch(title(body[-1])):
-        if sum(title(row) == title(body[-1]) for row in body) > len(body) / 5 + 1:
-            break  # an ordinary value of that column
-        body = body[:-1]
-    body = [row for row in body if not TOTAL.fullmatch(title(row))] or body
-    return body[:-1] if len(body) > 5 and ends_with_sums(body, shape) else body
-
-
-def ends_with_sums(body: list[Row], shape: Shape) -> bool:
-    """Say whether the last row holds the sums of the rest, with no word to say so."""
-
-    def is_sum(j: int, decimal: str) -> bool:
-        last = parse(body[-1].cells[j], decimal)
-        values = parse_all([row.cells[j] for row in body[:-1] if j < len(row.cells)], decimal)
-        others = list(filter(None, values))
-        return len(others) > 4 and math.isclose(sum(others), last or math.inf, rel_tol=1e-3)
-
-    filled = [j for j in shape.numeric if j < len(body[-1].cells) and body[-1].cells[j]]
-    return bool(filled) and all(is_sum(j, ".") or is_sum(j, ",") for j in filled)
-
-
-def column_names(heading: Row | None, body: list[Row], shape: Shape) -> list[str]:
-    names = list(heading.cells) if heading else [""] * shape.width
-    if names[0] == "#" and len(names) > shape.width:  # NumPy writes its header as a comment
+def column_names(heading: Row | None, body: list[Row], width: int) -> list[str]:
+    names = list(heading.cells) if heading else [""] * width
+    if names[0] == "#" and len(names) > width:  # NumPy writes its header as a comment
         del names[0]
-    elif heading and heading.slots == shape.width - 1 and has_row_names(body):
+    elif heading and heading.slots == width - 1 and has_row_names(body):
         names.insert(0, "")  # R gives its row names no heading
-    elif heading and len(names) < shape.width <= heading.slots:
-        names += [""] * (shape.width - len(names))
+    elif heading and len(names) < width <= heading.slots:
+        names += [""] * (width - len(names))
+    if heading and not names[0]:
+        names[0] = "row name"
     taken: set[str] = set()
     return [unused(n.removeprefix("# ") or f"column {i}", taken) for i, n in enumerate(names, 1)]
 
