@@ -128,7 +128,8 @@ def small_ones_settled(matrix: Matrix, block: Matrix, tol: float) -> bool:
     magnitudes = [[abs(x) for x in row] for row in matrix]
     for i, v in enumerate(block):
         error = mat_vec(matrix, v)
-        for u in block[: i + 1] * 2:  # twice, since rounding leaves much of the largest behind
+        known = block[: i + 1]
+        for u in [*known, *known]:  # twice, since rounding leaves much of the largest behind
             overlap = dot(error, u)
             error = [x - overlap * y for x, y in zip(error, u)]
         weights = [abs(x) for x in v]
