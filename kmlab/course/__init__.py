@@ -41,10 +41,13 @@ class Topic:
     @cached_property
     def steps(self) -> list[str]:
         """The functions that a student writes, in order."""
-        module = ast.parse(read(self.folder / "test_lab.py"))
-        assignments = (node for node in module.body if isinstance(node, ast.Assign))
-        table = next(node for node in assignments if ast.unparse(node.targets[0]) == "STEPS")
-        return list(ast.literal_eval(table.value))
+        return list(ast.literal_eval(steps_table(read(self.folder / "test_lab.py")).value))
+
+
+def steps_table(tests: str | bytes) -> ast.Assign:
+    """Find `STEPS = {...}` in a `test_lab.py`."""
+    assignments = (node for node in ast.parse(tests).body if isinstance(node, ast.Assign))
+    return next(node for node in assignments if ast.unparse(node.targets[0]) == "STEPS")
 
 
 CORE = Topic()

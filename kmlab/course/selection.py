@@ -17,6 +17,16 @@ class Selection:
     chosen: Steps  # what was set
     needed: Steps  # that, and all that it builds on
 
+    @property
+    def names(self) -> set[str]:
+        """The needed steps, and all the given code that they use."""
+        return {name for item in self.needed.items() for name in names_reached(*item)}
+
+
+def everything() -> Selection:
+    steps = {topic: topic.steps for topic in topics()}
+    return Selection(steps, steps)
+
 
 def select(only: str) -> Selection:
     """Read names such as "kmeans,kmedoids".
@@ -55,16 +65,21 @@ def by_topic(steps: Iterable[str]) -> Steps:
     return {topic: found for topic, found in lists.items() if found}
 
 
-@cache
-def builds_on(step: str) -> frozenset[str]:
-    """Return every step that this one or its tests call, directly or through others."""
+def builds_on(step: str) -> set[str]:
+    """Return the other steps that this one needs."""
     topic = topic_of(step)
+    return (names_reached(topic, [step]) - {step}) & {*CORE.steps, *topic.steps}
+
+
+def names_reached(topic: Topic, functions: Iterable[str]) -> set[str]:
+    """Return these functions and every name that they use, directly or through others."""
     calls = calls_in(CORE) | calls_in(topic)
-    reached, waiting = set(), {step}
+    reached: set[str] = set()
+    waiting = set(functions)
     while waiting:
         reached |= waiting
         waiting = {name for caller in waiting for name in calls.get(caller, ())} - reached
-    return frozenset(reached & {*CORE.steps, *topic.steps} - {step})
+    return reached
 
 
 @cache

@@ -6,7 +6,8 @@ each line that calls a `check_` function, and each import that it then has no us
 
 import ast
 import re
-from collections.abc import Collection
+import textwrap
+from collections.abc import Collection, Sequence
 
 from kmlab.course import CORE, Topic
 from kmlab.course.source import function_text, replace_function, split_lines
@@ -15,7 +16,13 @@ CHECKS_BANNER = "\n\n# ---- The input checks "
 CHECK_CALL = re.compile(r"^ +([\w, ]+ = )?check_\w+\(.*\)\n\n?", re.MULTILINE)
 LINE_LENGTH = 100
 
-CORE_HEADER = '''"""This is the file to edit: fill in TODO 1 to 14, in order.
+EVERYDAY_HELPERS = (
+    *("average", "as_floats", "subtract", "distances_to", "squared_distance"),
+    *("dot", "norm", "normalize", "mat_vec", "transpose", "trace"),
+)
+HELPERS = (*EVERYDAY_HELPERS, "fix_sign", "orthonormalize", "start_vector", "next_component")
+
+CORE_HEADER = '''"""This is the file to edit: fill in {todos}.
 
 After each one, run `python3 -m pytest -q` to see what is right and what is next.
 Use only the standard library: NumPy and other packages earn no marks.
@@ -24,12 +31,10 @@ A point is a list or tuple of numbers, with any number of features and at any sc
 Results may be lists or tuples too, and 2 is as good as 2.0.
 Never change your arguments: build new lists.
 
-Use the helpers at the bottom freely: average, as_floats, subtract, distances_to,
-squared_distance, dot, norm, normalize, mat_vec, transpose, trace, fix_sign,
-orthonormalize, start_vector and next_component.
+{helpers}
 """
 '''
-EXTENSION_HEADER = '''"""This is the file to edit: fill in TODO 1 to {count}, in order.
+EXTENSION_HEADER = '''"""This is the file to edit: fill in {todos}.
 
 It builds on your own `lab.py`, so finish that first. From the folder that holds it, run
 `python3 -m pytest -q {folder}` to see what is right and what is next.
@@ -41,23 +46,31 @@ Use what is imported below, and any helper at the bottom, freely.
 '''
 
 
-def function_stub(topic: Topic, name: str) -> str:
-    """Return a function of the solution, with a TODO after its docstring."""
+def lab_header(topic: Topic, count: int, helpers: Sequence[str] = HELPERS) -> str:
+    offer = f"Use the helpers at the bottom freely: {', '.join(helpers[:-1])} and {helpers[-1]}."
+    return (CORE_HEADER if topic == CORE else EXTENSION_HEADER).format(
+        todos=f"TODO 1 to {count}, in order" if count > 1 else "TODO 1",
+        helpers=textwrap.fill(offer, width=88),
+        folder=topic.folder.as_posix(),
+    )
+
+
+def function_stub(topic: Topic, name: str, steps: Sequence[str] = ()) -> str:
+    """Return a function with a TODO after its docstring, numbered among `steps`, or among all."""
+    number = (steps or topic.steps).index(name) + 1
     text = function_text(topic.solution, name)
     (function,) = ast.parse(text).body
     assert isinstance(function, ast.FunctionDef)
     docstring = function.body[0]
     return "".join(split_lines(text)[: docstring.end_lineno]) + (
-        f"    # TODO {topic.steps.index(name) + 1}: replace the next line with your code.\n"
+        f"    # TODO {number}: replace the next line with your code.\n"
         f'    raise NotImplementedError("{name}")\n'
     )
 
 
 def make_lab(topic: Topic, blank: Collection[str] | None = None, header: str = "") -> str:
     """Return a `lab.py`, with all of its steps or only the `blank` ones stubbed."""
-    header = header or (CORE_HEADER if topic == CORE else EXTENSION_HEADER).format(
-        count=len(topic.steps), folder=topic.folder.as_posix()
-    )
+    header = header or lab_header(topic, len(topic.steps))
     _, _, code = topic.solution.partition(CHECKS_BANNER)[0].split('"""', 2)
     code = without_unused_imports(CHECK_CALL.sub("", code.removeprefix("\n")))
     code = code.replace("from solution import", "from lab import").replace('.solution"', '.lab"')
@@ -67,10 +80,10 @@ def make_lab(topic: Topic, blank: Collection[str] | None = None, header: str = "
     return source
 
 
-def without_unused_imports(source: str) -> str:
-    """Trim each `from ... import` to the names that the source uses."""
+def without_unused_imports(source: str, wanted: Collection[str] = ()) -> str:
+    """Trim each `from ... import` to the names that the source uses, or that are wanted."""
     module, lines = ast.parse(source), split_lines(source)
-    used = {node.id for node in ast.walk(module) if isinstance(node, ast.Name)}
+    used = {node.id for node in ast.walk(module) if isinstance(node, ast.Name)} | {*wanted}
     for node in reversed(module.body):
         if isinstance(node, ast.ImportFrom):
             names = [alias.name for alias in node.names if alias.name in used]
