@@ -16,12 +16,12 @@ def command(function: str, anyway: bool) -> None:
     from rich.panel import Panel
     from rich.syntax import Syntax
 
-    from kmlab.course import topic_of
     from kmlab.course.source import function_text
     from kmlab.course.workspace import find_workspace
     from kmlab.judge import judge
 
-    workspace, topic = find_workspace(), topic_of(function)
+    workspace = find_workspace()
+    topic = workspace.topic_of(function)
     sources = {"yours": workspace.source(topic), "the reference": topic.solution}
     if not anyway and not judge(workspace.root, topic, [function])[function].passed:
         raise UserError(f"{function} does not pass its tests yet: add --anyway to see it now")

@@ -1,10 +1,11 @@
 """Finds the student's folder from the one that a command is run in."""
 
+import ast
 from dataclasses import dataclass
 from pathlib import Path
 
 from kmlab import UserError
-from kmlab.course import CORE, Topic, topics
+from kmlab.course import CORE, Topic, steps_table, topic_of, topics
 
 
 @dataclass(frozen=True)
@@ -12,11 +13,33 @@ class Workspace:
     root: Path
     topic: Topic  # the lab or extension whose folder the student is in
 
+    @property
+    def topics(self) -> list[Topic]:
+        """What the student is working on: that extension, or all that a bare `pytest` runs."""
+        settings = self.root / "pytest.ini"
+        words = settings.read_bytes().split() if settings.is_file() else []
+        listed = [t for t in topics() if (t.folder / "test_lab.py").as_posix().encode() in words]
+        return listed if listed and self.topic == CORE else [self.topic]
+
     def lab(self, topic: Topic) -> Path:
         path = self.root / topic.folder / "lab.py"
         if not path.is_file():
             raise UserError(f"there is no {path}")
         return path
+
+    def steps(self, topic: Topic) -> list[str]:
+        """Return the functions that this folder asks for, which may be only some of a topic's."""
+        try:
+            table = steps_table((self.root / topic.folder / "test_lab.py").read_bytes())
+            return [step for step in ast.literal_eval(table.value) if step in topic.steps]
+        except (OSError, SyntaxError, ValueError, StopIteration):  # the tests are gone or spoilt
+            return topic.steps
+
+    def topic_of(self, function: str) -> Topic:
+        topic = topic_of(function)
+        if function not in self.steps(topic) or not (self.root / topic.folder).is_dir():
+            raise UserError(f"{function} is not part of the lab in {self.root}")
+        return topic
 
     def source(self, topic: Topic) -> str:
         """Return the text of a lab, such that `to_bytes` gives back the very same bytes."""

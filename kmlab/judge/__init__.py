@@ -10,6 +10,7 @@ from typing import Any
 
 from kmlab import PACKAGE, UserError
 from kmlab.course import CORE, Topic
+from kmlab.course.workspace import Workspace
 
 MOST_RESTARTS = 100
 
@@ -55,8 +56,13 @@ def judge_source(source: bytes) -> dict[str, Verdict]:
 
 
 def first_trouble(folder: Path, topic: Topic = CORE) -> tuple[str, Verdict] | None:
-    """Return the first step that does not pass, with its verdict."""
-    return next(((s, v) for s, v in judge(folder, topic).items() if not v.passed), None)
+    """Return the first step that the folder asks for and that does not pass, with its verdict."""
+    workspace = Workspace(folder, topic)
+    for part in workspace.topics:
+        for step, verdict in judge(folder, part, workspace.steps(part)).items():
+            if not verdict.passed:
+                return step, verdict
+    return None
 
 
 def run_job(

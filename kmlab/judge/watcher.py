@@ -46,8 +46,9 @@ def watch(workspace: Workspace) -> None:
 
 def start_tests(root: Path, folder: Path) -> Run:
     click.clear()
+    tests = [] if folder == root else [str(folder / "test_lab.py")]  # none means all that was set
     # -B, or two saves within one second could be served from stale bytecode.
-    arguments = ["-B", pulse.__file__, "-q", str(folder / "test_lab.py")]
+    arguments = ["-B", pulse.__file__, "-q", *tests]
     return Run(arguments, None, cwd=root, env=os.environ | {"LAB_MODULE": "lab"})
 
 
