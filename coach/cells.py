@@ -1,0 +1,77 @@
+"""Finds a student's latest definitions in a notebook, where any variable may hide one."""
+
+import __future__
+
+import ast
+import builtins
+import inspect
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
+from unittest.mock import patch
+
+from coach.source import definition
+
+
+@contextmanager
+def definitions_in_view(shell: Any) -> Iterator[list[str]]:
+    """For a moment, bring back what variables hide. Yield the names of the hidden functions.
+
+    `inertia = inertia(...)` loses the function for good, so it is made again from its cell.
+    """
+    names, before = shell.user_ns, dict(shell.user_ns)
+    own = {name: value for name, value in names.items() if is_own(value)}
+    with patch.dict(names):
+        for name in before.keys() & vars(builtins).keys():
+            if not name.startswith("_"):
+                del names[name]
+        for cell in shell.history_manager.input_hist_parsed:
+            for node in statements(cell):
+                is_lost = isinstance(node, ast.FunctionDef | ast.ClassDef) and node.name not in own
+                if is_lost or imported_by(node) & sys.stdlib_module_names:
+                    run(node, shell.compile.cache(cell), names)
+        names.update(own)
+        yield [name for name in before if name not in own and is_own(names.get(name))]
+
+
+def is_own(value: object) -> bool:
+    is_definition = inspect.isroutine(value) or inspect.isclass(value)
+    return is_definition and getattr(value, "__module__", None) == "__main__"
+
+
+def statements(cell: str) -> list[ast.stmt]:
+    """Return what is in a cell, or nothing if it has a syntax error."""
+    try:
+        return ast.parse(cell).body
+    except (SyntaxError, ValueError):
+        return []
+
+
+def run(node: ast.stmt, filename: str, names: dict[str, Any]) -> None:
+    lazy_annotations = __future__.annotations.compiler_flag  # `Point` may be a variable by now
+    with suppress(Exception):  # the student saw that when the cell ran
+        exec(compile(ast.Module([node], []), filename, "exec", lazy_annotations), names)
+
+
+def imported_by(node: ast.AST) -> set[str]:
+    if isinstance(node, ast.Import):
+        return {alias.name.partition(".")[0] for alias in node.names}
+    if isinstance(node, ast.ImportFrom):
+        return {str(node.module).partition(".")[0]}
+    return set()
+
+
+def packages_used(step: str, names: dict[str, Any]) -> set[str]:
+    """Return the packages that a step relies on, itself or through the student's own functions."""
+    packages, reached = set(), [step]
+    for name in reached:
+        value = names[name]
+        if not is_own(value):
+            source = getattr(value, "__name__" if inspect.ismodule(value) else "__module__", None)
+            packages.add((source or type(value).__module__).partition(".")[0])
+        elif tree := definition(value):
+            packages.update(*map(imported_by, ast.walk(tree)))
+            used = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
+            reached += (used & names.keys()) - {*reached, *value.__code__.co_varnames}
+    return packages - {"__main__"}
