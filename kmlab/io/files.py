@@ -3,6 +3,7 @@
 import io
 import shutil
 import zipfile
+from collections.abc import Mapping
 from itertools import count
 from pathlib import Path
 
@@ -24,9 +25,12 @@ def write_keeping_copy(path: Path, content: bytes) -> Path | None:
     return copy
 
 
-def write_folder(folder: Path, files: dict[str, str]) -> None:
-    """Write text files into a folder, or none of them if one would replace other content."""
-    contents = {folder / name: text.encode() for name, text in files.items()}
+def write_folder(folder: Path, files: Mapping[str, str | bytes]) -> None:
+    """Write files into a folder, or none of them if one would replace other content."""
+    contents = {
+        folder / name: data.encode() if isinstance(data, str) else data
+        for name, data in files.items()
+    }
     for path, content in contents.items():
         if path.exists() and path.read_bytes() != content:
             raise UserError(f"{path} already exists, so nothing was written: choose a new folder")
