@@ -1,10 +1,8 @@
 """Makes `lab.ipynb` from a handout's own files: the stubs, one to a cell, with their checks."""
 
 import ast
-import base64
-import io
 import re
-import zipfile
+from base64 import b64encode
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -16,6 +14,7 @@ from kmlab import UserError, course
 from kmlab.course import excerpts
 from kmlab.course.source import function_text
 from kmlab.course.stubs import HELPERS
+from kmlab.io.files import zipped
 
 FOLDED = {"jupyter": {"source_hidden": True}, "cellView": "form"}  # for Jupyter, and for Colab
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
@@ -31,9 +30,8 @@ def notebook(
     opening = Template(course.template("course", "notebook.md"), trim_blocks=True).render(
         unmarked=[step for step in steps if step in unmarked], helpers=list(helpers(lab))
     )
-    setup = course.template("course", "setup.txt").format(
-        archive=archive({"test_lab.py": files["test_lab.py"].encode(), **coach})
-    )
+    archive = zipped({"test_lab.py": files["test_lab.py"].encode(), **coach})
+    setup = course.template("course", "setup.txt").format(archive=b64encode(archive).decode())
     cells = [
         cell("markdown", "opening", opening),
         cell("code", "setup", setup, tags=["kmlab-setup"], **FOLDED),
@@ -59,15 +57,6 @@ def notebook(
 def cell(kind: str, name: str, source: str, **metadata: object) -> Any:
     new: Any = nbformat.v4.new_code_cell if kind == "code" else nbformat.v4.new_markdown_cell
     return new(source.strip(), id=name, metadata=metadata)
-
-
-def archive(files: Mapping[str, bytes]) -> str:
-    """Return a zip as text: the same text for the same files, whenever it is made."""
-    packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w") as bundle:
-        for name, content in files.items():
-            bundle.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
-    return base64.b64encode(packed.getvalue()).decode()
 
 
 def given_code(lab: str, steps: list[str]) -> str:
