@@ -15,15 +15,14 @@ FILE = click.Path(dir_okay=False, path_type=Path)
 def command(file: Path | None, reference: bool, out: Path | None) -> None:
     """Draw a picture of each step with your lab.py, or FILE, and open them as a page."""
     from coach.pictures.files import Refusal, show
-    from kmlab.course import CORE, Topic
-    from kmlab.course.workspace import find_workspace
+    from kmlab.course import CORE
+    from kmlab.course.workspace import Workspace, find_workspace
 
     if file and reference:
         raise UserError("give either FILE or --reference, not both")
     file = ROOT / "solution.py" if reference else file or find_workspace().lab(CORE)
-    # A handout's own tests say which steps were set.
-    topic = Topic(file.resolve().parent) if file.with_name("test_lab.py").is_file() else CORE
+    steps = Workspace(file.parent, CORE).steps(CORE)  # a handout may set only some
     try:
-        click.echo(printable(f"Wrote {show(file, topic.steps, out, lecture=reference)}"))
+        click.echo(printable(f"Wrote {show(file, steps, out, lecture=reference)}"))
     except Refusal as refusal:
         raise UserError(str(refusal)) from None
