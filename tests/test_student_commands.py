@@ -1,4 +1,4 @@
-"""init, watch, hint, solution and reset."""
+"""init, watch, solution and reset."""
 
 import subprocess
 import sys
@@ -48,17 +48,6 @@ def test_init_gives_no_solution_unless_asked_and_never_overwrites(tmp_path):
 
     kmlab("init", "own", "--with-solution", cwd=tmp_path)
     assert python("-m", "extensions.scaling.solution", cwd=tmp_path / "own").returncode == 0
-
-
-def test_hints_come_one_at_a_time_for_the_first_unfinished_step(student):
-    assert "no hint" in kmlab("hint", cwd=student).stdout
-    (student / "lab.py").write_text(make_lab(CORE, ["deflate", "project"]), encoding="utf-8")
-    for number in (1, 2, 3, 3):
-        output = kmlab("hint", cwd=student / "docs", PYTHONIOENCODING="ascii").stdout
-        assert output.startswith(f"deflate, hint {number} of 3")
-    assert kmlab("hint", "project", cwd=student).stdout.startswith("project, hint 1")
-    (student / "lab.py").write_text("def broken(:")
-    assert "lab.py:1" in kmlab("hint", cwd=student).stdout
 
 
 def test_the_solution_waits_for_green(student):
