@@ -1,6 +1,7 @@
+from pathlib import Path
+
 import click
 
-from kmlab import UserError
 from kmlab.io.terminal import printable_lines
 
 
@@ -8,26 +9,33 @@ from kmlab.io.terminal import printable_lines
 @click.argument("function", required=False)
 def command(function: str | None) -> None:
     """Give the next hint for FUNCTION, or for the one that you are stuck on."""
-    from kmlab import course
-    from kmlab.course import folds
     from kmlab.course.workspace import find_workspace
-    from kmlab.judge import first_trouble
+    from kmlab.judge.stuck import Trouble, find_stuck
 
     workspace = find_workspace()
-    if function is None:
-        trouble = first_trouble(workspace.root, workspace.topic)
-        if trouble is None:
+    if function is not None:
+        workspace.topic_of(function)  # refuses one that is not in this folder
+        give_hint(function, workspace.root)
+        return
+    match find_stuck(workspace):
+        case Trouble(_, verdict) if verdict.status in ("unloadable", "missing"):
+            click.echo(f"{printable_lines(verdict.message)}\nFix that first: no hint can help.")
+        case Trouble(step):
+            give_hint(step, workspace.root)
+        case []:
             click.echo("Every test passes, so you need no hint.")
-            return
-        function, verdict = trouble
-        if verdict.status == "unloadable":
-            click.echo(f"{printable_lines(verdict.message)}\nFix that first: no test can run.")
-            return
-    if course.topic_of(function) != course.CORE:
-        raise UserError(f"{function} is in an extension, where the docstring is the hint")
+        case [*untouched]:
+            click.echo("All that you have started passes. These are still to do:\n")
+            for topic in untouched:
+                file = (topic.folder / "lab.py").as_posix()
+                click.echo(f"  {file:40}kmlab hint {workspace.steps(topic)[0]}")
+
+
+def give_hint(function: str, root: Path) -> None:
+    from kmlab.course import folds
 
     hints = folds.hints(function)
-    log = workspace.root / ".kmlab" / "hints.txt"  # a function's name for each hint given
+    log = root / ".kmlab" / "hints.txt"  # a function's name for each hint given
     log.parent.mkdir(exist_ok=True)
     with log.open("a+b") as file:
         file.write(f"{function}\n".encode())
@@ -35,7 +43,8 @@ def command(function: str | None) -> None:
         count = min(len(hints), file.read().split().count(function.encode()))
     title, text = hints[count - 1]
     click.echo(f"{function}, hint {count} of {len(hints)}: {title}\n\n{text}\n")
+    click.echo(f"The maths: {folds.maths_place(function, root)}")
     if count < len(hints):
-        click.echo("Ask again for the next one.")
+        click.echo("Ask again for the next hint.")
     else:
-        click.echo(f"That is the last. To see the answer: kmlab solution {function} --anyway")
+        click.echo(f"That is the last hint. To see the answer: kmlab solution {function} --anyway")

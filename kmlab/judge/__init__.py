@@ -10,7 +10,6 @@ from typing import Any
 
 from kmlab import PACKAGE, UserError
 from kmlab.course import CORE, Topic
-from kmlab.course.workspace import Workspace
 
 MOST_RESTARTS = 100
 
@@ -53,16 +52,6 @@ def judge_source(source: bytes) -> dict[str, Verdict]:
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         Path(scratch, "lab.py").write_bytes(source)
         return judge(Path(scratch))
-
-
-def first_trouble(folder: Path, topic: Topic = CORE) -> tuple[str, Verdict] | None:
-    """Return the first step that the folder asks for and that does not pass, with its verdict."""
-    workspace = Workspace(folder, topic)
-    for part in workspace.topics:
-        for step, verdict in judge(folder, part, workspace.steps(part)).items():
-            if not verdict.passed:
-                return step, verdict
-    return None
 
 
 def run_job(
