@@ -12,7 +12,6 @@ from typing import Any
 
 import solution
 from coach.explain import explain
-from kmlab.course import CORE
 from kmlab.grading.marker import guard
 from kmlab.grading.marker.loader import Loader
 from kmlab.grading.marker.unseen import Unseen
@@ -43,16 +42,17 @@ class Marker(Worker):
         self.lab.use(self.module)
         self.lab.tried.update(self.lab.steps)  # so that no failure is put down to another step
         unseen_failure = self.either_way(step, step, partial(self.unseen.check, step))
-        tests, failures = self.lab.tests_of(step), []
-        for test in tests:
-            task = step if unseen_failure else test.__name__
-            if failure := self.either_way(step, task, test):
-                failures.append(failure)
-                if unseen_failure:  # no marks are left to earn
-                    break
-        credit = 0 if unseen_failure else 1 - (1 - ORDINARY) * len(failures) / len(tests)
-        if failures:
-            self.report_failure(step, failures[0], credit)
+        tests = self.lab.tests_of(step)
+        if unseen_failure:  # no marks are left to earn, so one failure to show is enough
+            with self.borrowing(step):
+                first = next(filter(None, (self.run(step, test) for test in tests)), None)
+            credit = 0.0
+        else:
+            outcomes = [self.either_way(step, test.__name__, test) for test in tests]
+            first = next(filter(None, outcomes), None)
+            credit = ORDINARY + (1 - ORDINARY) * outcomes.count(None) / len(tests)
+        if first:
+            self.report_failure(step, first, credit)
         elif unseen_failure:
             message = f"{UNSEEN}\n{unseen_failure.raised}".strip()
             self.tell(step=step, status="failed unseen", message=message, why=UNSEEN)
@@ -81,7 +81,7 @@ class Marker(Worker):
     @contextmanager
     def borrowing(self, step: str) -> Iterator[None]:
         """Put in the reference's earlier steps, and its classes, for a while."""
-        steps = [*CORE.steps, *self.topic.steps]
+        steps = self.loader.steps
         lent = {name: self.reference[name] for name in steps[: steps.index(step)]}
         for name, given in self.reference.items():
             is_class = isinstance(given, type) and (is_dataclass(given) or name.endswith("Error"))

@@ -17,10 +17,9 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from kmlab.course import CORE
 from kmlab.grading.syntax import parse
 from kmlab.judge.worker import Worker
-from test_lab import TIME_LIMIT, Failure, attempt
+from test_lab import STEPS, TIME_LIMIT, Failure, attempt
 
 COURSE = ("solution", "test_lab", "conftest", "coach", "kmlab")
 LAZY_ANNOTATIONS = __future__.annotations.compiler_flag  # so that np.ndarray in one is harmless
@@ -29,7 +28,7 @@ LAZY_ANNOTATIONS = __future__.annotations.compiler_flag  # so that np.ndarray in
 class Loader:
     def __init__(self, worker: Worker) -> None:
         self.worker, self.scratch = worker, Path.cwd()
-        self.steps = {*CORE.steps, *worker.topic.steps}
+        self.steps = [*STEPS, *worker.lab.steps]
         self.modules: list[ModuleType] = []
         self.unparsed: dict[str, SyntaxError] = {}  # by the name of the function that it is in
         self.lost: dict[str, BaseException] = {}  # why each name was never set
@@ -61,12 +60,13 @@ class Loader:
     def execute(self, statement: ast.stmt, module: ModuleType) -> None:
         names = vars(module)
         code = compile(ast.Module([statement], []), names["__file__"], "exec", LAZY_ANNOTATIONS)
+        steps = [step for step in self.steps if step in code.co_names]
         seconds = 2 * TIME_LIMIT  # as much as the whole file has at home
         if isinstance(statement, ast.Import | ast.ImportFrom):
             seconds = math.inf  # each of its own statements has a limit
-        elif self.steps & set(code.co_names):
+        elif steps:
             seconds = TIME_LIMIT / 6  # a trial is not worth waiting for
-        written = {step: names[step] for step in self.steps & set(code.co_names) & names.keys()}
+        written = {step: names[step] for step in steps if step in names}
         _, error = attempt(partial(exec, code, names), seconds)
         for step, function in written.items():
             if not callable(names.get(step)):  # as after `inertia = inertia(...)`
