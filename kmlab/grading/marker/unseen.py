@@ -86,6 +86,9 @@ def questions(ref: Any, rng: random.Random) -> dict[str, Question]:
         is_nearest = ref.assign_clusters(cloud, means) == plain(run.labels)
         return [is_nearest, close(plain(run.centroids), means, digits=4)]
 
+    def reached(picks: Any) -> object:
+        return sorted(labels[islands.index(pick)] for pick in plain(picks))
+
     def signed(vector: Any) -> Any:
         return ref.fix_sign(plain(vector))
 
@@ -100,10 +103,8 @@ def questions(ref: Any, rng: random.Random) -> dict[str, Question]:
 
     lloyd = call(cloud, 3, init=sorted(cloud)[:3], then=is_at_rest)
     return {
-        "kmeans_pp_init": call(
-            islands, 3, random.Random(seed),
-            then=lambda picks: sorted(labels[islands.index(pick)] for pick in plain(picks)),
-        ),
+        "kmeans_pp_init":
+            lambda f: [call(islands, 3, random.Random(i), then=reached)(f) for i in range(8)],
         "assign_clusters": call(cloud, centroids),
         "update_centroids": call(blobs, labels, 3),
         "inertia": call(cloud, nearest, centroids),
