@@ -131,9 +131,11 @@ def test_a_moodle_worksheet_in_another_language(tmp_path):
         (CANVAS.replace("20.00", "0.00"), FROM_CANVAS, "K-means", "no points"),
         (CANVAS, ["anon_123_41_lab.py"], "Quiz", "names showing"),
         (MOODLE, FROM_CANVAS, None, "no submission has the id"),
-        (MOODLE.replace("10.00", "Poor"), FROM_CANVAS, None, "marked in points"),
-        ("name,mark\nAl,3", FROM_CANVAS, None, "takes a Canvas gradebook"),
-        ("", FROM_CANVAS, None, "takes a Canvas gradebook"),
+        (MOODLE.replace("10.00", "Poor"), FROM_CANVAS, None, "on a scale"),
+        ("name,mark\nAl,3", FROM_CANVAS, None, "not a Canvas gradebook"),
+        ("sep=,\n" + MOODLE, FROM_CANVAS, None, "first line"),
+        ("Spring term,,,\n" + CANVAS, FROM_CANVAS, "Quiz", "first line"),
+        ("", FROM_CANVAS, None, "not a Canvas gradebook"),
     ],
 )
 def test_a_gradebook_that_does_not_fit_is_refused(tmp_path, export, names, column, words):

@@ -14,6 +14,8 @@ from kmlab.grading.submissions import Submission
 from kmlab.io.files import zipped
 from kmlab.io.text import decode
 
+PARTICIPANT = re.compile(r"\D+(\d+)\s*")  # "Participant 12", in the site's language
+
 Row = list[str]
 
 
@@ -125,18 +127,14 @@ class Moodle(Gradebook):
     platform = "Moodle"
 
     def locate(self, title: str | None) -> None:
-        numbered = ((re.fullmatch(r"\D+?(\d+)\s*", row[0]), row) for row in self.rows[1:])
-        self.roster = {match[1]: row for match, row in numbered if match}
+        self.roster = {PARTICIPANT.sub(r"\1", row[0]): row for row in self.rows[1:]}
         # Whatever the site's language, the maximum is the same in each row, and follows the grade.
-        columns = [set(cells) for cells in zip(*self.roster.values())]
+        columns = [set(cells) for _, *cells in zip(*self.rows)]
         maxima = [i for i, cells in enumerate(columns) if len(cells) == 1 and number(min(cells))]
         if title and title not in self.header:
             raise UserError(f"--column must name one of these: {', '.join(self.header)}")
         if not maxima:
-            raise UserError(
-                "--gradebook takes a Canvas gradebook, or the grading worksheet of a Moodle "
-                "assignment that is marked in points, with its headings on the first line"
-            )
+            raise UserError("the worksheet gives no one maximum grade: is it marked on a scale?")
         title = title or ("Grade" if "Grade" in self.header else self.header[maxima[-1] - 1])
         self.column = self.header.index(title)
         self.maximum = min(columns[self.column + 1]) if self.column + 1 in maxima else ""
@@ -171,8 +169,16 @@ def read_gradebook(path: Path, column: str | None) -> Gradebook:
     for row in rows:
         row += [""] * (len(rows[0]) - len(row))
     first = [cell.strip() for cell in rows[0][:3]]
-    is_canvas = first[0] in ("Student", "LastName") and "ID" in first
-    gradebook = Canvas(rows, delimiter) if is_canvas else Moodle(rows, delimiter)
+    gradebook: Canvas | Moodle
+    if first[0] in ("Student", "LastName") and "ID" in first:
+        gradebook = Canvas(rows, delimiter)
+    elif len(first) == 3 and rows[1:] and all(PARTICIPANT.fullmatch(row[0]) for row in rows[1:]):
+        gradebook = Moodle(rows, delimiter)
+    else:
+        raise UserError(
+            f"{path.name} is not a Canvas gradebook or a Moodle grading worksheet as they export "
+            "it: the headings on the first line, and then the students, each with an id"
+        )
     gradebook.locate(column)
     if not number(gradebook.maximum):
         heading = gradebook.header[gradebook.column]
