@@ -9,11 +9,14 @@ import pytest
 import solution
 from kmlab import UserError
 from kmlab.course import CORE, topic_of, topics
+from kmlab.course.handout import course_files
+from kmlab.course.selection import select
 from kmlab.course.source import function_text, replace_function
 from kmlab.course.stubs import make_lab
 from kmlab.grading.marker.unseen import questions
 from kmlab.grading.scheme import WEIGHTS, read_scheme
 from kmlab.grading.syntax import parse
+from kmlab.grading.work import cells_of, without_magics
 from test_lab import close, plain
 from tests.helpers import ROOT
 from tests.styles import exact, functional, streaming
@@ -197,6 +200,25 @@ def test_stubs_earn_nothing_and_need_no_look(tmp_path):
     marks = graded(tmp_path, BLANK)
     assert (marks.score, marks.alerts) == (0, [])
     assert marks.notes == [f"{', '.join(CORE.steps)}: not written"]
+
+
+@pytest.mark.parametrize("only", ["pca", "inertia,kmeans()", "kmedoids", "kmeans,large_data"])
+def test_a_finished_handout_scores_100_for_what_it_set(tmp_path, only):
+    marks = graded(tmp_path, course_files(select(only), filled_in=True), only)
+    assert (marks.score, marks.notes) == (100, [])
+
+
+@pytest.mark.parametrize("form", ["in the handout", "exported", "pasted"])
+def test_the_finished_notebook_scores_100_and_is_not_flagged(tmp_path, form):
+    handout = course_files(with_notebook=True)
+    cells = cells_of(handout["lab.ipynb"], "") + [function_text(SOLVED, s) for s in CORE.steps]
+    forms = {
+        "in the handout": handout | {"lab.ipynb": notebook(*cells)},
+        "exported": "\n".join(map(without_magics, cells)),
+        "pasted": "\n".join(cells),
+    }
+    marks = graded(tmp_path, forms[form])
+    assert (marks.score, marks.notes) == (100, [])
 
 
 def test_the_score_is_out_of_100_for_what_was_set(tmp_path):

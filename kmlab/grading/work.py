@@ -36,28 +36,31 @@ def code_of(file: Upload) -> Code:
     try:
         text = decode(file.read(), file.name)
         if file.suffix == ".ipynb" or text.lstrip().startswith("{"):
-            text = cells_of(text, file.name)
+            text = "\n".join(map(without_magics, cells_of(text, file.name)))
+        elif re.search(r"(?m)^[%!]", text):  # a notebook's cells, saved as they were
+            text = without_magics(text)
     except UserError as error:
         return Code(problem=str(error))
     return outline(re.sub(r"\r\n?", "\n", text))
 
 
-def cells_of(notebook: str, name: str) -> str:
-    from IPython.core.inputtransformer2 import TransformerManager
-
-    transformer, cells = TransformerManager(), []  # type: ignore[no-untyped-call]
+def cells_of(notebook: str, name: str) -> list[str]:
     try:
-        sources = [c["source"] for c in json.loads(notebook)["cells"] if c["cell_type"] == "code"]
-        for cell in map("".join, sources):
-            if cell.lstrip().startswith("%%"):  # as in %%time, the rest is code like any other
-                cell = cell.lstrip().partition("\n")[2]
-            try:
-                cells.append(transformer.transform_cell(cell))
-            except Exception:  # on broken code, of many kinds
-                cells.append(cell)
+        cells = json.loads(notebook)["cells"]
+        return ["".join(cell["source"]) for cell in cells if cell["cell_type"] == "code"]
     except (ValueError, LookupError, TypeError, RecursionError):
         raise UserError(f"{name} is neither Python nor a readable notebook") from None
-    return "\n".join(cells)
+
+
+def without_magics(cell: str) -> str:
+    from IPython.core.inputtransformer2 import TransformerManager
+
+    if cell.lstrip().startswith("%%"):  # as in %%time, the rest is code like any other
+        cell = cell.lstrip().partition("\n")[2]
+    try:
+        return TransformerManager().transform_cell(cell)  # type: ignore[no-untyped-call]
+    except Exception:  # on broken code, of many kinds
+        return cell
 
 
 @cache
