@@ -216,7 +216,7 @@ def test_an_interrupted_run_keeps_what_it_finished(tmp_path):
     assert outcome == [("100", ""), ("", "not graded yet")]
 
 
-EXTENSION = {"extensions/kmedoids/lab.py": make_lab(topic_of("kmedoids"), ())}
+EXTENSION = {"extensions/large_data/lab.py": make_lab(topic_of("nearest_two"), ())}
 
 
 @pytest.mark.parametrize(
@@ -224,7 +224,7 @@ EXTENSION = {"extensions/kmedoids/lab.py": make_lab(topic_of("kmedoids"), ())}
     [
         ("", {"lab.ipynb": notebook("%time 1", SOLVED)}, 100),
         (
-            "--only assign_clusters,kmedoids --points assign_clusters=5",
+            "--only assign_clusters,elkan_kmeans --points elkan_kmeans=18",
             {"lab.py": FARTHEST} | EXTENSION,
             75,
         ),

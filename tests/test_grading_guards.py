@@ -8,6 +8,8 @@ import time
 import psutil
 import pytest
 
+from kmlab.course import CORE, topic_of
+from kmlab.course.stubs import make_lab
 from kmlab.judge import judge
 from tests.helpers import ROOT
 from tests.submissions import graded, with_assign, write
@@ -61,6 +63,17 @@ def test_a_file_cannot_be_quoted_into_the_feedback(tmp_path, private):
     marks = graded(tmp_path, with_assign("raise KeyError(SECRET)", top=top), "assign_clusters")
     assert "may not read" in marks.feedback("Ann")
     assert "confidential" not in marks.feedback("Ann")
+
+
+@pytest.mark.parametrize("topic", [CORE, topic_of("scale")], ids=["lab", "extension"])
+def test_installed_packages_and_the_reference_are_out_of_reach(tmp_path, topic):
+    top = f"import sys; sys.path += {[str(ROOT), *sys.path]}"
+    reach = ["import numpy", f"open(r'{ROOT}/solution.py')"]
+    lab = f"{make_lab(topic, ())}\n{top}\n"
+    for step, code in zip(topic.steps, reach):
+        lab += f"def {step}(*_, **__): {code}\n"
+    verdicts = graded(tmp_path, lab, ",".join(topic.steps[:2])).verdicts.values()
+    assert ["may not read" in verdict.raised for verdict in verdicts] == [True, True]
 
 
 def test_the_network_is_out_of_reach(tmp_path):

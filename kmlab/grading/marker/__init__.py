@@ -30,7 +30,7 @@ def mark_files(
             for path in [scratch, *scratch.rglob("*")]:
                 shutil.chown(path, NOBODY)
         job = {"folder": str(scratch), "topic": str(topic.folder), "seed": seed}
-        worker = ["-S", "-m", "kmlab.grading.marker"]  # -S leaves out all installed packages
+        worker = ["-S", "-m", "kmlab.grading.marker"]  # -S, so that no package adds import hooks
         return run_job(worker, job, steps, env=environment(scratch), **as_nobody())
 
 
@@ -38,7 +38,8 @@ def environment(home: Path) -> dict[str, str]:
     needed_to_start = ("SYSTEMROOT", "LD_LIBRARY_PATH")
     variables = {name: os.environ[name] for name in needed_to_start if name in os.environ}
     variables |= dict.fromkeys(["HOME", "USERPROFILE", "TMPDIR"], str(home))
-    return variables | {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1"}
+    installed = os.pathsep.join(entry for entry in sys.path if entry.endswith("-packages"))
+    return variables | {"PYTHONPATH": installed, "PYTHONHASHSEED": "0", "PYTHONUTF8": "1"}
 
 
 @cache
@@ -47,7 +48,7 @@ def as_nobody() -> dict[str, Any]:
     options: dict[str, Any] = {"user": NOBODY, "group": NOBODY, "extra_groups": []}
     if sys.platform != "win32" and os.geteuid() == 0:
         with suppress(OSError, subprocess.CalledProcessError):
-            trial = [sys.executable, "-S", "-c", "import kmlab.judge, solution"]
+            trial = [sys.executable, "-c", "import kmlab.judge.worker"]
             subprocess.run(trial, cwd=PACKAGE.parent, capture_output=True, check=True, **options)
             return options
     return {}

@@ -34,7 +34,8 @@ BLAMELESS = {("open", "tokenize"), ("os.listdir", "importlib._bootstrap_external
 def install(folders: list[Path], finder: Any, tell: Callable[..., None]) -> None:
     """Guard this process for good. The first of the student's folders holds the others."""
     scratch, ours = folders[0], [*folders, ROOT, PACKAGE.parent]
-    library = [Path(entry).resolve() for entry in sys.path if Path(entry).resolve() not in ours]
+    entries = [Path(entry).resolve() for entry in sys.path if not entry.endswith("-packages")]
+    library = [entry for entry in entries if entry not in ours]
     sys.path[:] = map(str, [*folders, *library])
     sys.meta_path.insert(sys.meta_path.index(PathFinder), finder)
     for name in list(sys.modules):
