@@ -23,7 +23,7 @@ from collections.abc import Hashable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import repeat
-from operator import mul, sub
+from operator import mul
 
 Point = Sequence[float]
 Points = Sequence[Point]
@@ -305,7 +305,9 @@ def average(values: Sequence[float]) -> float:
     """Return the mean of some numbers, free of rounding if they are all the same."""
     if values[0] == values[-1] and values.count(values[0]) == len(values):
         return float(values[0])
-    return sum(values, 0.0) / len(values)
+    if sys.version_info >= (3, 12):  # where `sum` takes care of its own rounding
+        return sum(values, 0.0) / len(values)
+    return math.fsum(values) / len(values)
 
 
 def as_floats(v: Vector) -> list[float]:
@@ -317,7 +319,7 @@ def subtract(a: Vector, b: Vector) -> list[float]:
     """Return a - b, entry by entry."""
     if len(a) != len(b):
         raise ValueError(f"subtract needs vectors of one length, not {len(a)} and {len(b)}")
-    return list(map(sub, a, b))
+    return [a[i] - b[i] for i in range(len(a))]
 
 
 def distances_to(target: Point, points: Iterable[Point]) -> list[float]:
@@ -358,10 +360,23 @@ def mat_vec(matrix: Matrix, v: Vector) -> list[float]:
     return [dot(row, v) for row in matrix]
 
 
+def flatten(matrix: Matrix) -> list[float]:
+    """Return all the entries of a matrix in one list, row after row."""
+    entries: list[float] = []
+    for row in matrix:
+        entries.extend(row)
+    return entries
+
+
 def transpose(matrix: Matrix) -> list[list[float]]:
     """Return the columns of a matrix, each as a list."""
-    # Adding 0.0 makes new floats, side by side in memory, which are far faster to read.
-    return [[row[j] + 0.0 for row in matrix] for j in range(len(matrix[0]))]
+    entries, d = flatten(matrix), len(matrix[0])
+    if len(entries) != d * len(matrix):
+        raise ValueError("transpose needs rows of one length")
+    if d < 32:
+        return [entries[j::d] for j in range(d)]
+    # A wide table's column is strewn over memory. New floats lie together, and are faster to read.
+    return [[x + 0.0 for x in entries[j::d]] for j in range(d)]
 
 
 def trace(matrix: Matrix) -> float:

@@ -13,9 +13,9 @@ import random
 from collections.abc import Hashable, Iterable, Mapping, Sequence, Set
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import repeat, starmap
+from itertools import repeat
 from numbers import Number
-from operator import mul, sub
+from operator import mul
 from typing import Any
 
 Point = Sequence[float]
@@ -44,8 +44,10 @@ def kmeans_pp_init(points: Points, k: int, rng: random.Random) -> list[list[floa
     picks = [rng.choice(points)]
     weights = [math.inf] * len(points)  # each point's D²
     while len(picks) < k:
-        to_latest = distances_to(picks[-1], points)  # only this pick can lower a weight
-        weights = [min(weight, d * d) for weight, d in zip(weights, to_latest)]
+        distances = distances_to(picks[-1], points)  # only the latest pick can lower a weight
+        for i, d in enumerate(distances):
+            if d * d < weights[i]:
+                weights[i] = d * d
         picks.append(rng.choices(points, weights)[0])
     return [as_floats(pick) for pick in picks]
 
@@ -63,8 +65,8 @@ def assign_clusters(points: Points, centroids: Points) -> list[int]:
 
     labels = []
     for point in points:
-        distances = distances_to(point, centroids)
-        labels.append(distances.index(min(distances)))
+        distances = [math.dist(point, centroid) for centroid in centroids]
+        labels.append(distances.index(min(distances)))  # in a tie, index finds the first
     return labels
 
 
@@ -91,7 +93,7 @@ def update_centroids(points: Points, labels: Sequence[int], k: int) -> list[list
     placed = {}
     for j in range(k):
         if clusters[j]:
-            placed[j] = [average(feature) for feature in transpose(clusters[j])]
+            placed[j] = [average(feature) for feature in zip(*clusters[j])]  # its columns
 
     for j in range(k):
         if j not in placed:
@@ -161,7 +163,7 @@ def kmeans(
     check_count(max_iter, "max_iter", least=0)
 
     if init is not None:
-        init = check_points(init, "init", width=len(points[0]), count=k)
+        init = check_table(init, "init", width=len(points[0]), count=k)
         centroids = [as_floats(centroid) for centroid in init]
     else:
         centroids = kmeans_pp_init(points, k, random.Random(seed))
@@ -224,10 +226,11 @@ def center_data(points: Points) -> tuple[list[list[float]], list[float]]:
     >>> center_data([[1, 10], [3, 30]])
     ([[-1.0, -10.0], [1.0, 10.0]], [2.0, 20.0])
     """
-    points = check_points(points)
+    points = check_table(points)
 
     mean = [average(feature) for feature in transpose(points)]
-    centered = [subtract(point, mean) for point in points]
+    d = len(mean)
+    centered = [[point[j] - mean[j] for j in range(d)] for point in points]
     return centered, mean
 
 
@@ -366,7 +369,7 @@ def project(points: Points, pca: PCAResult) -> list[list[float]]:
     >>> project([[7, 3], [1, 0]], pca)
     [[2.0], [-1.0]]
     """
-    points = check_points(points, width=len(pca.mean))
+    points = check_table(points, width=len(pca.mean))
 
     scores = []
     for point in points:
@@ -384,7 +387,7 @@ def reconstruct(scores: Points, pca: PCAResult) -> list[list[float]]:
     >>> reconstruct([[2], [-1]], pca)
     [[1.0, 3.0], [1.0, 0.0]]
     """
-    scores = check_points(scores, "scores", width=len(pca.components))
+    scores = check_table(scores, "scores", width=len(pca.components))
 
     points = []
     for row in scores:
@@ -420,7 +423,9 @@ def average(values: Sequence[float]) -> float:
     """Return the mean of some numbers, free of rounding if they are all the same."""
     if values[0] == values[-1] and values.count(values[0]) == len(values):
         return float(values[0])
-    return sum(values, 0.0) / len(values)
+    if sys.version_info >= (3, 12):  # where `sum` takes care of its own rounding
+        return sum(values, 0.0) / len(values)
+    return math.fsum(values) / len(values)
 
 
 def as_floats(v: Vector) -> list[float]:
@@ -432,7 +437,7 @@ def subtract(a: Vector, b: Vector) -> list[float]:
     """Return a - b, entry by entry."""
     if len(a) != len(b):
         raise ValueError(f"subtract needs vectors of one length, not {len(a)} and {len(b)}")
-    return list(map(sub, a, b))
+    return [a[i] - b[i] for i in range(len(a))]
 
 
 def distances_to(target: Point, points: Iterable[Point]) -> list[float]:
@@ -473,10 +478,23 @@ def mat_vec(matrix: Matrix, v: Vector) -> list[float]:
     return [dot(row, v) for row in matrix]
 
 
+def flatten(matrix: Matrix) -> list[float]:
+    """Return all the entries of a matrix in one list, row after row."""
+    entries: list[float] = []
+    for row in matrix:
+        entries.extend(row)
+    return entries
+
+
 def transpose(matrix: Matrix) -> list[list[float]]:
     """Return the columns of a matrix, each as a list."""
-    # Adding 0.0 makes new floats, side by side in memory, which are far faster to read.
-    return [[row[j] + 0.0 for row in matrix] for j in range(len(matrix[0]))]
+    entries, d = flatten(matrix), len(matrix[0])
+    if len(entries) != d * len(matrix):
+        raise ValueError("transpose needs rows of one length")
+    if d < 32:
+        return [entries[j::d] for j in range(d)]
+    # A wide table's column is strewn over memory. New floats lie together, and are faster to read.
+    return [[x + 0.0 for x in entries[j::d]] for j in range(d)]
 
 
 def trace(matrix: Matrix) -> float:
@@ -597,6 +615,7 @@ def leading_direction(matrix: Matrix, seed: int) -> Vector:
 LARGEST = 1e149  # sums of the squares of anything larger can overflow
 SMALLEST = 1e-140  # and the squares of anything smaller can underflow
 LARGEST_SQUARE = 100 * LARGEST**2  # room for any covariance
+NOT_LISTS = (str, bytes, Mapping, Set)
 TOO_CLOSE = "the points are so close together that squares underflow: rescale them"
 
 
@@ -604,42 +623,46 @@ class CheckedPoints(tuple[Point, ...]):
     """Points that passed `check_points`. They cannot change, so one check is enough."""
 
 
-def check_points(
-    points: Points, name: str = "points", width: int = 0, count: int = 0, limit: float = LARGEST
-) -> Points:
-    """Return a table of numbers as tuples, on which `math.dist` is fastest."""
-    if not isinstance(points, CheckedPoints):
-        rows = check_list(points, name)
+def check_points(points: Points, name: str = "points", width: int = 0) -> Points:
+    """Return the rows of a table as tuples, on which `math.dist` is fastest."""
+    rows = check_table(points, name, width)
+    return rows if isinstance(rows, CheckedPoints) else CheckedPoints(map(tuple, rows))
+
+
+def check_table(
+    rows: Matrix, name: str = "points", width: int = 0, count: int = 0, limit: float = LARGEST
+) -> Matrix:
+    if not isinstance(rows, CheckedPoints):
+        rows = check_list(rows, name)
         if not is_plain_table(rows, limit):
             d = len(check_vector(rows[0], f"row 0 of {name}", limit=limit))
             rows = [check_vector(row, f"row {i} of {name}", d, limit) for i, row in enumerate(rows)]
-        points = CheckedPoints(map(tuple, rows))
-    if width and len(points[0]) != width:
-        raise ValueError(f"{name} must have width {width}, not {len(points[0])}")
-    if count and len(points) != count:
-        raise ValueError(f"{name} holds {len(points)} rows, but must hold {count}")
-    return points
+    if width and len(rows[0]) != width:
+        raise ValueError(f"{name} must have width {width}, not {len(rows[0])}")
+    if count and len(rows) != count:
+        raise ValueError(f"{name} holds {len(rows)} rows, but must hold {count}")
+    return rows
 
 
 def is_plain_table(rows: Matrix, limit: float) -> bool:
     """Say whether the rows can be used as they are, far faster than `check_vector` can."""
-    try:
-        return (
-            set(map(type, rows)) <= {list, tuple}
-            and len(set(map(len, rows))) == 1
-            and type(rows[0][0]) in (int, float)
-            and 0 < sum(starmap(math.hypot, rows)) < limit  # NaN is never less
-            and type(sum(map(sum, rows, repeat(0.0)))) is float  # no NumPy numbers
-        )
-    except (TypeError, IndexError, OverflowError):
-        return False
+    if set(map(type, rows)) <= {list, tuple} and len(set(map(len, rows))) == 1:
+        entries = flatten(rows)
+        with suppress(TypeError, IndexError, OverflowError):
+            return (
+                type(entries[0]) in (int, float)
+                and type(sum(entries, 0.0)) is float  # no NumPy numbers
+                and math.hypot(*entries) < limit  # NaN is never less
+            )
+    return False
 
 
 def check_list(items: Any, name: str) -> list[Any]:
     if hasattr(items, "tolist"):  # a NumPy array, whose small integers would wrap around
         items = items.tolist()
-    if isinstance(items, (str, bytes, Mapping, Set)) or not isinstance(items, Iterable):
-        raise ValueError(f"{name} must be a list, not the {type(items).__name__} {items!r:.60}")
+    kind = type(items)
+    if kind is not list and (issubclass(kind, NOT_LISTS) or not issubclass(kind, Iterable)):
+        raise ValueError(f"{name} must be a list, not the {kind.__name__} {items!r:.60}")
     listed = list(items)
     if not listed:
         raise ValueError(f"no {name}: the list is empty")
@@ -708,16 +731,17 @@ def check_clusters(labels: Sequence[Hashable], n: int) -> list[Hashable]:
 
 
 def check_sample(points: Points) -> Points:
-    points = check_points(points)
+    points = check_table(points)
     if len(points) < 2:
         raise ValueError("a variance needs at least two points, but there is only one")
-    if all(math.dist(point, points[0]) < SMALLEST for point in points) and len(set(points)) > 1:
+    huddled = all(math.dist(point, points[0]) < SMALLEST for point in points)
+    if huddled and any(distances_to(points[0], points)):
         raise ValueError(TOO_CLOSE)
     return points
 
 
 def check_square(matrix: Matrix) -> Matrix:
-    matrix = check_points(matrix, "matrix", limit=LARGEST_SQUARE)
+    matrix = check_table(matrix, "matrix", limit=LARGEST_SQUARE)
     if len(matrix) != len(matrix[0]):
         raise ValueError(f"the matrix must be square, not {len(matrix)} by {len(matrix[0])}")
     return matrix

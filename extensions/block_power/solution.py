@@ -15,9 +15,9 @@ from solution import (
     center_data,
     check_count,
     check_number,
-    check_points,
     check_sample,
     check_square,
+    check_table,
     dot,
     fit_pca,
     fix_sign,
@@ -203,7 +203,7 @@ def tidy_links(links: Mapping[Page, Iterable[Page]]) -> dict[Page, list[Page]]:
 
 
 def check_room(vectors: Matrix) -> Matrix:
-    vectors = check_points(vectors, "vectors", limit=1e305)
+    vectors = check_table(vectors, "vectors", limit=1e305)
     count, d = len(vectors), len(vectors[0])
     if count > d:
         raise ValueError(f"{count} vectors of length {d} cannot be perpendicular")

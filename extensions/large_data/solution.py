@@ -16,6 +16,7 @@ from solution import (
     check_count,
     check_k,
     check_points,
+    check_table,
     kmeans,
     kmeans_pp_init,
     silhouette_score,
@@ -63,7 +64,7 @@ def elkan_kmeans(
     check_count(max_iter, "max_iter", least=0)
 
     if init is not None:
-        init = check_points(init, "init", width=len(points[0]), count=k)
+        init = check_table(init, "init", width=len(points[0]), count=k)
         centroids = [[float(x) for x in centroid] for centroid in init]
     else:
         centroids = kmeans_pp_init(points, k, random.Random(seed))

@@ -13,6 +13,7 @@ from solution import (
     average,
     check_labels,
     check_points,
+    check_table,
     check_vector,
     transpose,
 )
@@ -38,12 +39,11 @@ def fit_scaler(points: Points) -> Scaler:
     >>> fit_scaler([[1, 7], [5, 7], [1, 7], [5, 7]])
     Scaler(mean=[3.0, 7.0], spread=[2.0, 1.0])
     """
-    points = check_points(points)
+    points = check_table(points)
 
     means, spreads = [], []
     for feature in transpose(points):
         mean = average(feature)
-        mean += average([x - mean for x in feature])  # takes back what rounding lost
         deviation = math.dist(feature, [mean] * len(feature)) / math.sqrt(len(feature))
         means.append(mean)
         spreads.append(deviation if deviation > 1e-15 * abs(mean) else 1.0)
@@ -58,12 +58,11 @@ def scale(points: Points, scaler: Scaler) -> list[list[float]]:
     >>> scale([[7, 9]], Scaler(mean=[3, 7], spread=[2, 1]))
     [[2.0, 2.0]]
     """
-    points = check_points(points, width=len(scaler.mean))
+    points = check_table(points, width=len(scaler.mean))
 
-    return [
-        [(x - mean) / spread for x, mean, spread in zip(point, scaler.mean, scaler.spread)]
-        for point in points
-    ]
+    mean, spread = scaler.mean, scaler.spread
+    features = range(len(mean))
+    return [[(point[j] - mean[j]) / spread[j] for j in features] for point in points]
 
 
 def cluster_radii(points: Points, labels: list[int], centroids: Points) -> list[float]:

@@ -98,8 +98,8 @@ BY_STEP: dict[str, list[tuple[str, ...]]] = {
         ("Small-scale features are taken for constant.", "1e-15 * abs(mean)", "1e-12"),
     ],
     "scale": [
-        ("It fits a new scaler to the points that it is given.", "    return [", "    scaler = fit_scaler(points)\n    return [", "leaks"),
-        ("Brackets are missing.", "(x - mean) / spread", "x - mean / spread"),
+        ("It fits a new scaler to the points that it is given.", "    mean, spread =", "    scaler = fit_scaler(points)\n    mean, spread =", "leaks"),
+        ("Brackets are missing.", "(point[j] - mean[j])", "point[j] - mean[j]"),
     ],
     "cluster_radii": [
         ("The radii are squared.", "centroids[label]))", "centroids[label]) ** 2)", "squared"),

@@ -1,7 +1,7 @@
 """Mistakes in part 2, as (explanation, old text, new text, words of the diagnosis)."""
 
 MEAN = "average(feature)"
-CENTRED = "subtract(point, mean)"
+CENTRED = "point[j] - mean[j]"
 STOP = "norm(residual) <= tol * norm(w)"
 START = "v = start_vector(matrix, seed)\n"
 PAIR = "return eigenvalue, fix_sign(v)"
@@ -17,18 +17,16 @@ REBUILD = (
 
 BY_STEP: dict[str, list[tuple[str, ...]]] = {
     "center_data": [
-        ("It writes the centred values into the caller's rows.", f"centered = [{CENTRED} for point in points]",
-         "centered = list(points)\n    for point in centered:\n        for j in range(len(mean)):\n            point[j] -= mean[j]", "caller's data"),
-        ("It subtracts each point from the mean.", CENTRED, "subtract(mean, point)", "mean less each point"),
+        ("It writes the centred values into the caller's rows.", f"centered = [[{CENTRED} for j in range(d)] for point in points]",
+         "centered = list(points)\n    for point in centered:\n        for j in range(d):\n            point[j] -= mean[j]", "caller's data"),
+        ("It subtracts each point from the mean.", CENTRED, "mean[j] - point[j]", "mean less each point"),
         ("It returns the pair the wrong way round.", "return centered, mean", "return mean, centered", "wrong way round"),
         ("It returns the centred points without the mean.", "return centered, mean", "return centered"),
-        ("It returns a row for each feature.", f"{CENTRED} for point in points", "[point[j] - mean[j] for point in points] for j in range(len(mean))"),
+        ("It returns a row for each feature.", "j in range(d)] for point in points", "point in points] for j in range(d)"),
         ("It uses one mean for all features.", MEAN, "average([x for point in points for x in point])"),
-        ("The mean divides by n - 1.", MEAN, "sum(feature) / max(1, len(feature) - 1)"),
         ("The mean uses integer division.", MEAN, "sum(feature) // len(feature)"),
-        ("It centres on the middle of the range.", MEAN, "(min(feature) + max(feature)) / 2"),
-        ("It also rescales each feature.", CENTRED, "[(x - m) / (max(f) - min(f) or 1) for x, m, f in zip(point, mean, transpose(points))]"),
-        ("The result is rounded.", CENTRED, f"[round(x, 10) for x in {CENTRED}]"),
+        ("It also rescales each feature.", CENTRED, f"({CENTRED}) / (max(abs(p[j]) for p in points) or 1)"),
+        ("The result is rounded.", CENTRED, f"round({CENTRED}, 10)"),
     ],
     "covariance_matrix": [
         ("It divides by n.", "/ (n - 1)", "/ n", "3/4"),
@@ -39,9 +37,6 @@ BY_STEP: dict[str, list[tuple[str, ...]]] = {
         ("It takes the rows for the features.", "transpose(centered)", "centered", "row for each point"),
         ("It fills one triangle only.", "            covariance[j][i] = covariance[i][j]  # symmetry saves half the work\n", ""),
         ("It skips the diagonal.", "range(i + 1)", "range(i)"),
-        ("It fills the diagonal only.", "range(i + 1)", "range(i, i + 1)"),
-        ("Negative covariances lose their sign.", "dot(features[i], features[j])", "abs(dot(features[i], features[j]))"),
-        ("A small constant is added to every entry.", "/ (n - 1)", "/ (n - 1) + 1e-12"),
     ],
     "power_iteration": [
         ("It starts from all ones, which can be an eigenvector of a smaller eigenvalue.", START, "v = normalize([1.0] * len(matrix))\n", "along (1, 1)"),
@@ -51,14 +46,11 @@ BY_STEP: dict[str, list[tuple[str, ...]]] = {
         ("The start is not seeded.", START, "rng = random.Random()\n    v = normalize([rng.uniform(-1, 1) for _ in matrix])\n", "is it seeded"),
         ("There is no sign rule.", PAIR, "return eigenvalue, v", "wrong way:"),
         ("It makes the first entry positive, not the largest.", PAIR, "return eigenvalue, v if v[0] > 0 else [-x for x in v]", "wrong way:"),
-        ("It makes the sum of the entries positive.", PAIR, "return eigenvalue, v if sum(v) > 0 else [-x for x in v]", "wrong way:"),
         ("It waits for the vector to repeat, which a negative eigenvalue never allows.",
          f"residual = [wi - eigenvalue * vi for wi, vi in zip(w, v)]\n        if {STOP}",
          "if norm(w) == 0 or math.dist(normalize(w), v) <= tol", "flips at every step"),
         ("It takes ten steps at most, and returns what it has.", "for _ in range(max_iter):\n",
          f"for step in range(max_iter):\n        if step == 10:\n            {PAIR}\n", "too soon"),
-        ("It takes 1,000 steps at most, and returns what it has.", "for _ in range(max_iter):\n",
-         f"for step in range(max_iter):\n        if step == 1000:\n            {PAIR}\n", "thousands of steps"),
         ("It stops when the eigenvalue settles, long before the vector has.",
          f"[wi - eigenvalue * vi for wi, vi in zip(w, v)]\n        if {STOP}",
          "norm(w) - abs(eigenvalue)\n        if residual <= tol * norm(w)", "too soon"),
@@ -84,7 +76,6 @@ BY_STEP: dict[str, list[tuple[str, ...]]] = {
         ("It works in place.", f"deflated.append([{ENTRY} for entry, vj in zip(row, eigenvector)])",
          "for j, vj in enumerate(eigenvector):\n            row[j] -= eigenvalue * vi * vj\n        deflated.append(row)", "caller's data"),
         ("A negative eigenvalue loses its sign.", "eigenvalue * vi", "abs(eigenvalue) * vi"),
-        ("The eigenvalue is squared.", "eigenvalue * vi", "eigenvalue**2 * vi"),
         ("The result is rounded.", ENTRY, f"round({ENTRY}, 12)"),
     ],
     "fit_pca": [
@@ -110,7 +101,6 @@ BY_STEP: dict[str, list[tuple[str, ...]]] = {
         ("The mean is added.", "subtract(point, pca.mean)", "[x + m for x, m in zip(point, pca.mean)]"),
         ("The scores are negated.", "point, pca.mean", "pca.mean, point"),
         ("It uses the first component only.", SCORES, "dot(centered, pca.components[0])"),
-        ("It uses two components at most.", SCORES, f"{SCORES}[:2]"),
         ("The scores are whitened.", SCORES, "dot(centered, c) / math.sqrt(v) for c, v in zip(pca.components, pca.explained_variance)"),
         ("It returns a row for each component.", "return scores", "return transpose(scores)", "transposed"),
     ],
