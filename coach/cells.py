@@ -73,5 +73,6 @@ def packages_used(step: str, names: dict[str, Any]) -> set[str]:
         elif tree := definition(value):
             packages.update(*map(imported_by, ast.walk(tree)))
             used = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
-            reached += (used & names.keys()) - {*reached, *value.__code__.co_varnames}
+            local = inspect.unwrap(value).__code__.co_varnames
+            reached += (used & names.keys()) - {*reached, *local}
     return packages - {"__main__"}

@@ -10,9 +10,12 @@ from coach.advice import is_banned
 from coach.cells import definitions_in_view, packages_used, statements
 from coach.pictures.page import fragment
 from coach.pictures.scenes import scenes_for
-from coach.plugin import PRINTED_LINES_SHOWN
 from coach.steps import Step, examine
 from test_lab import attempt, lab
+
+PRINTED_LINES_SHOWN = 8
+COLOURS = {"ok": "\x1b[1;32m", "FAILS": "\x1b[1;31m"}  # bold green, and bold red
+PLAIN = "\x1b[0m"
 
 shell: Any = None  # IPython's
 
@@ -35,13 +38,18 @@ def check(name: str | None = None) -> None:
     if name and name not in [scene.name for scene in scenes_for(lab.steps)]:
         print(f"There is no step {name!r}. The steps are {', '.join(lab.steps)}.")
         return
+    if "squared_distance" not in shell.user_ns:
+        print("First run the folded cell with the given helpers, near the top.")
+        return
     with definitions_in_view(shell) as hidden:
         lab.use(shell.user_module)
         wanted = [step for step in lab.steps if name in (step, None)]
         steps = [judge(step, in_full=bool(name)) for step in wanted]
-        for variable in [variable for variable in hidden if variable != "check"]:
-            print(f"\nYour variable {variable} hides the function {variable}. The check used the")
-            print("function. To call it yourself, rename the variable and run its cell again.")
+        if variables := ", ".join(sorted(set(hidden) - {"check"})):
+            print(f"\nA variable or an import of yours hides the function {variables}.")
+            print(
+                "The check saw past that. For your own calls, rename it, and run all cells again."
+            )
         if name and all(steps):
             picture = {"text/html": fragment(shell.user_module, name), "text/plain": "(a picture)"}
             shell.display_pub.publish(picture)
@@ -57,7 +65,10 @@ def judge(name: str, *, in_full: bool) -> bool:
         print(f"{name} is not defined yet: run its cell first.")
         return False
     step = examine(lab, name, search=in_full)
-    print(step.report if in_full else step.line)
+    line, _, failure = step.report.partition("\n")
+    print(COLOURS.get(step.status, "") + line + PLAIN)
+    if in_full and failure:
+        print(failure)
     if in_full and step.status == "to do":
         print("\nWrite it, run its cell, and then run this one again.")
     if in_full and step.status == "FAILS" and (lines := printed(step)):

@@ -15,8 +15,11 @@ from kmlab.course.handout import course_files
 from kmlab.course.selection import everything, select
 from kmlab.course.source import function_text
 from kmlab.course.stubs import function_stub, make_lab
+from kmlab.io.files import write_folder
+from tests.helpers import kmlab
 
 SOLVED = make_lab(CORE, ())
+COLOUR = re.compile(r"\x1b\[[\d;]+m")
 
 
 def notebook(only="", solved=False):
@@ -37,7 +40,7 @@ def run(book, folder):
     assert not list(folder.iterdir())
     return {
         cell.id: "".join(
-            out.get("text") or out.get("ename") or out.data.get("text/html", "")
+            COLOUR.sub("", out.get("text") or out.get("ename") or out.data.get("text/html", ""))
             for out in cell.outputs
         )
         for cell in book.cells
@@ -61,38 +64,43 @@ def test_it_holds_the_stubs_and_no_answers():
 
 def test_untouched_it_runs_and_all_is_to_do(tmp_path):
     outputs = run(notebook(), tmp_path)
-    assert outputs["setup"] == outputs["given"] == ""
+    assert outputs["setup"] + outputs["given"] == "The checker is ready.\nThe helpers are ready.\n"
     for step in CORE.steps:
         assert re.match(rf" +to do +\d+ {step}\n\nWrite it", outputs[f"check-{step}"])
     assert "appears once" in outputs["check-photo"]
     assert outputs["check-all"].count("to do") == 14
 
 
-def test_solved_it_is_green_and_draws_every_picture(tmp_path):
-    outputs = run(notebook(solved=True), tmp_path)
+def test_solved_it_is_green_draws_every_picture_and_scores_100(tmp_path):
+    book = notebook(solved=True)
+    outputs = run(book, tmp_path)
     for name in [*CORE.steps, "photo", "digits"]:
         assert "<img" in outputs[f"check-{name}"]
         assert 'class="trouble"' not in outputs[f"check-{name}"]
     assert [line.split()[0] for line in outputs["check-all"].splitlines()] == ["ok"] * 14
 
+    write_folder(tmp_path / "class/ann", course_files() | {"lab.ipynb": nbformat.writes(book)})
+    assert "the mean is 100" in kmlab("grade", "class", cwd=tmp_path).stdout
+
 
 HEAD = "def inertia(points, labels, centroids):\n    "
 TERMS = "squared_distance(p, centroids[j]) for p, j in zip(points, labels)"
 RIGHT = f"{HEAD}return sum({TERMS})"
+CACHED = f"@cache\ndef zero(): return 0\n{RIGHT} + zero()"
 # What a student runs, in order, and what a check then says. None stands for the given helpers.
 SESSION = {
-    "not run": ("", "run its cell first"),
-    "run before the helpers": (function_text(SOLVED, "inertia"), "FAILS"),
+    "run before the helpers": (function_text(SOLVED, "inertia"), "given helpers"),
     "helpers run late": (None, "ok       4 inertia"),
     "a mistake": (f"{RIGHT} / len(points)", "That is the mean"),
     "a print": (f"{HEAD}print('I got', len(points))", "your code printed\n      I got"),
     "an endless loop": (f"{HEAD}while True: pass", "endless loop"),
     "hidden at once": (f"{RIGHT}\ninertia = inertia([[1]], [0], [[0]])", "ok       4 inertia"),
     "more hidden": ("sum = math = check = squared_distance = Points = 0", "ok       4 inertia"),
-    "variables kept": ("assert (inertia, sum, math) == (1, 0, 0)", "variable inertia hides"),
+    "variables kept": ("assert (inertia, sum, math) == (1, 0, 0)", "hides the function inertia"),
     "a syntax error": (f"{HEAD}return (", "has a syntax error"),
     "under a magic": (f"%%time\n{RIGHT} + 1", "FAILS"),
-    "a trial with a package": (f"from numpy import *\n{RIGHT}", "ok       4 inertia\n\nYour"),
+    "a trial with a package": (f"from numpy import *\n{RIGHT}", "ok       4 inertia\n\nA var"),
+    "a decorated helper": (f"from functools import cache\n{CACHED}", "ok       4 inertia"),
     "a package": (f"import numpy as np\n{HEAD}return np.sum([{TERMS}])", "inertia uses numpy"),
 }
 

@@ -18,6 +18,7 @@ from kmlab.io.files import zipped
 
 FOLDED = {"jupyter": {"source_hidden": True}, "cellView": "form"}  # for Jupyter, and for Colab
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
+READY = 'print("The helpers are ready.")'  # a folded cell gives no other sign of having run
 RESULTS = {"kmeans": "KMeansResult", "fit_pca": "PCAResult"}
 
 
@@ -65,7 +66,7 @@ def given_code(lab: str, steps: list[str]) -> str:
     stubs = [node for node in body if getattr(node, "name", "") in steps]
     _, _, code = excerpts.without(lab, stubs).split('"""', 2)
     code = re.sub(r"(?m)^# ---- .*\n+", "", code).strip()
-    return f"# @title The given helpers: run this cell too\n{code}"
+    return f"# @title The given helpers: run this cell too\n{code}\n\n\n{READY}"
 
 
 def helpers(lab: str) -> Iterator[tuple[str, str]]:
