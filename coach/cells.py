@@ -15,8 +15,8 @@ from coach.source import definition
 
 
 @contextmanager
-def definitions_in_view(shell: Any) -> Iterator[list[str]]:
-    """For a moment, bring back what variables hide. Yield the names of the hidden functions.
+def definitions_in_view(shell: Any) -> Iterator[set[str]]:
+    """For a moment, bring back what variables hide. Yield the names of those variables.
 
     `inertia = inertia(...)` loses the function for good, so it is made again from its cell.
     """
@@ -32,7 +32,8 @@ def definitions_in_view(shell: Any) -> Iterator[list[str]]:
                 if is_lost or imported_by(node) & sys.stdlib_module_names:
                     run(node, shell.compile.cache(cell), names)
         names.update(own)
-        yield [name for name in before if name not in own and is_own(names.get(name))]
+        changed = {name for name, value in before.items() if names.get(name, ...) is not value}
+        yield changed - {"check", *shell.user_ns_hidden}
 
 
 def is_own(value: object) -> bool:

@@ -45,11 +45,10 @@ def check(name: str | None = None) -> None:
         lab.use(shell.user_module)
         wanted = [step for step in lab.steps if name in (step, None)]
         steps = [judge(step, in_full=bool(name)) for step in wanted]
-        if variables := ", ".join(sorted(set(hidden) - {"check"})):
-            print(f"\nA variable or an import of yours hides the function {variables}.")
-            print(
-                "The check saw past that. For your own calls, rename it, and run all cells again."
-            )
+        if hidden:
+            print(f"\nYou gave a new value to a name that was in use: {', '.join(sorted(hidden))}.")
+            print("The check saw past that, but your own calls will not. Before you hand in,")
+            print("choose another name, restart the kernel, and run all the cells.")
         if name and all(steps):
             picture = {"text/html": fragment(shell.user_module, name), "text/plain": "(a picture)"}
             shell.display_pub.publish(picture)

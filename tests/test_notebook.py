@@ -74,6 +74,8 @@ def test_untouched_it_runs_and_all_is_to_do(tmp_path):
 def test_solved_it_is_green_draws_every_picture_and_scores_100(tmp_path):
     book = notebook(solved=True)
     outputs = run(book, tmp_path)
+    for step in CORE.steps:
+        assert re.match(rf" +ok +\d+ {step}\n<style>", outputs[f"check-{step}"])
     for name in [*CORE.steps, "photo", "digits"]:
         assert "<img" in outputs[f"check-{name}"]
         assert 'class="trouble"' not in outputs[f"check-{name}"]
@@ -96,10 +98,13 @@ SESSION = {
     "an endless loop": (f"{HEAD}while True: pass", "endless loop"),
     "hidden at once": (f"{RIGHT}\ninertia = inertia([[1]], [0], [[0]])", "ok       4 inertia"),
     "more hidden": ("sum = math = check = squared_distance = Points = 0", "ok       4 inertia"),
-    "variables kept": ("assert (inertia, sum, math) == (1, 0, 0)", "hides the function inertia"),
+    "variables kept": (
+        "assert (inertia, sum, math) == (1, 0, 0)",
+        "in use: inertia, math, squared_distance, sum.",
+    ),
     "a syntax error": (f"{HEAD}return (", "has a syntax error"),
     "under a magic": (f"%%time\n{RIGHT} + 1", "FAILS"),
-    "a trial with a package": (f"from numpy import *\n{RIGHT}", "ok       4 inertia\n\nA var"),
+    "a trial with a package": (f"from numpy import *\n{RIGHT}", "ok       4 inertia\n\nYou"),
     "a decorated helper": (f"from functools import cache\n{CACHED}", "ok       4 inertia"),
     "a package": (f"import numpy as np\n{HEAD}return np.sum([{TERMS}])", "inertia uses numpy"),
 }
