@@ -17,12 +17,13 @@ def command(function: str, anyway: bool) -> None:
     from rich.syntax import Syntax
 
     from kmlab.course.source import function_text
+    from kmlab.course.stubs import make_lab
     from kmlab.course.workspace import find_workspace
     from kmlab.judge import judge
 
     workspace = find_workspace()
     topic = workspace.topic_of(function)
-    sources = {"yours": workspace.source(topic), "the reference": topic.solution}
+    sources = {"yours": workspace.source(topic), "the reference": make_lab(topic, blank=())}
     if not anyway and not judge(workspace.root, topic, [function])[function].passed:
         raise UserError(f"{function} does not pass its tests yet: add --anyway to see it now")
 
