@@ -40,7 +40,10 @@ def test_an_installed_kmlab_does_everything(tmp_path, origin):
     where = python("-c", "import kmlab; print(kmlab.__file__)", cwd=tmp_path, PYTHONPATH=str(site))
     assert where.stdout.startswith(str(site))
     work = tmp_path / "work"
-    kmlab("init work --with-solution")
+    kmlab("init work --with-solution --notebook")
+    pictures = {path.name for path in ROOT.glob("coach/pictures/*.*")}
+    assert {path.name for path in work.glob("coach/pictures/*.*")} == pictures
+    assert "kmlab-setup" in (work / "lab.ipynb").read_text(encoding="utf-8")
     assert "28 failed" in run_pytest(cwd=work).stdout
     assert "kmeans_pp_init, hint 1" in kmlab("hint", work)
     shutil.copy(work / "solution.py", work / "lab.py")
