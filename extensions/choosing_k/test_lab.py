@@ -96,9 +96,9 @@ class TestChoosingK:
         same = "the groups are the same"
         undefined = {"The formula is 0/0 here, so this case needs its own rule.": ZeroDivisionError}
         climb(lab.adjusted_rand_index, [
-            ("", ([0, 0, 0, 1, 1, 1], [0, 0, 1, 1, 2, 2]), 8 / 33,
-                "A = 6, B = 3, T = 2 and N = 15, so it is (2 - 1.2) / (4.5 - 1.2)", {
-                "That is the plain Rand index, not yet adjusted for chance.": 10 / 15,
+            ("", ([0, 0, 0, 0, 1, 1], [0, 0, 1, 1, 1, 2]), 4 / 109,
+                "A = 7, B = 4, T = 2 and N = 15, so it is (2 - 28/15) / (5.5 - 28/15)", {
+                "That is the plain Rand index, not yet adjusted for chance.": 8 / 15,
             }),
             ("the same groups under other numbers", ([0, 0, 1], [1, 1, 0]), 1, same),
             ("groups that agree less than chance would", ([0, 0, 1, 1], [1, 0, 0, 1]), -0.5,
@@ -116,10 +116,10 @@ class TestChoosingK:
 
     def test_stability_tells_clusters_from_slices(self):
         groups = line([0, 1, 2, 3, 4, 900, 901, 902, 903, 904])
-        calls = [lab.stability(groups, 2, n_trials=2, seed=seed) for seed in range(3)]
+        calls = [lab.stability(groups, 2, n_trials=3, seed=seed) for seed in range(4)]
         best = min(calls, key=lambda call: abs(call.value() - 1))  # 1 draw in 512 misses a group
-        best.expect(1, "both trials find the same two groups again, so (1 + 1) / 2", {
-            "That is the sum of the trials' scores, not their mean.": 2,
+        best.expect(1, "each trial finds the same two groups again, so (1 + 1 + 1) / 3", {
+            "That is the sum of the trials' scores, not their mean.": 3,
             "That is near what chance gives. Are both labellings of the same points, in order?":
                 lambda got: -0.2 < got < 0.4,
         })

@@ -18,7 +18,7 @@ class TestExplainedVariance:
             return lab.explained_variance_ratio(pca)
 
         climb(ratio, [
-            ("", ([6, 3], 10), [0.6, 0.3], "6 / 10 and 3 / 10", {
+            ("", ([12, 6], 20), [0.6, 0.3], "12 / 20 and 6 / 20", {
                 "Those are shares of the variance kept, not of the total.": [2 / 3, 1 / 3],
                 "Those are running totals. Give each component's own share.": [0.6, 0.9],
                 "Those are percentages. A share is from 0 to 1.": [60, 30],

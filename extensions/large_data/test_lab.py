@@ -72,7 +72,7 @@ class TestLargeData:
         call.field("inertia_history").expect([52, 26, 26], by_hand, {
             "That sums plain distances. The inertia sums their squares.":
                 lambda got: got in ([10, 10, 10], [52, 10, 10], [10, 26, 26]),
-            "The last round is missing: the one that moves nothing is recorded too.": [52, 26],
+            "The last round, which moves nothing, was not played or not recorded.": [52, 26],
             "The inertia at the start, before any round, is missing.": [26, 26],
         })
         call.expect_fields(by_hand, centroids=[[2], [23]], labels=[0, 0, 1, 1], converged=True)
@@ -126,7 +126,7 @@ class TestLargeData:
                 "That is the mean of this batch alone. Earlier points still count.":
                     lambda got: close(got[0], [[14]]),
                 "The old centroid counted as one point, but it stands for three.":
-                    lambda got: close(got[0], [[9]]) or close(got[0], [[4.5]]),
+                    lambda got: close(got[0], [[9]]),
                 "The centroid is right. The count is of all its points, old and new.":
                     lambda got: close(got[0], [[6.5]]) and len(got[1]) == 1,
             }),

@@ -47,10 +47,10 @@ class TestScaling:
             return lab.scale(points, lab.given("Scaler")(mean, spread))
 
         climb(scale, [
-            ("", ([[14], [-1]], [4], [2]), [[5], [-2.5]], "(14 - 4) / 2 and (-1 - 4) / 2", {
+            ("", ([[16], [1]], [6], [2]), [[5], [-2.5]], "(16 - 6) / 2 and (1 - 6) / 2", {
                 "The points were scaled by their own mean and spread, which leaks.": [[1], [-1]],
-                "Only the mean was divided by the spread. Mind the brackets.": [[12], [-3]],
-                "That divides before it subtracts.": [[3], [-4.5]],
+                "Only the mean was divided by the spread. Mind the brackets.": [[13], [-2]],
+                "That divides before it subtracts.": [[2], [-5.5]],
             }),
             ("a second feature", ([[5, -25]], [4, -20], [3, 10]), [[1 / 3, -0.5]],
                 "(5 - 4) / 3 and (-25 + 20) / 10"),
