@@ -114,7 +114,9 @@ class TestHierarchical:
             ("a k that needs no merge", (three, 3), [0, 1, 2], "each point stays alone"),
             ("a merge of a cluster that was itself merged", (three, 1), [0, 0, 0]),
             ("a distance and a size that equal a point's number",
-                ([[0, 1, 2, 2], [2, 3, 7, 3]], 2), [0, 0, 1], "only 0 and 1 merge"),
+                ([[0, 1, 2, 2], [2, 3, 7, 3]], 2), [0, 0, 1], "only 0 and 1 merge", {
+                "Point 2 was merged too. Only a row's first two entries name clusters.": [0, 0, 0],
+            }),
             ("merges at equal distances", ([[1, 2, 4, 2], [0, 3, 4, 3]], 2), [0, 1, 1],
                 "only the first is made, of 1 and 2"),
             ("a single point", ([], 1), [0]),

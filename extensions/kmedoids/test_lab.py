@@ -75,6 +75,7 @@ class TestKMedoids:
             by_hand = "row 3 is 893 + 3 + 2 + 2 from the others, and no row does better"
             call.field("medoids").expect([3], by_hand, {
                 "That is the point itself. A medoid is given by its row number.": [[7]],
+                "A swap could still lower the cost.": lambda got: got in ([0], [1], [2], [4]),
             })
             call.field("labels").expect([0] * 5, "there is only medoid 0", {
                 "Those are row numbers. A label is a position in the list of medoids.": [3] * 5,
@@ -141,7 +142,7 @@ def expect_no_better_swap(call, distance):
         })
     best = min(([*medoids[:j], row, *medoids[j + 1 :]] for j in range(k) for row in rows), key=cost)
     call.field("medoids").check(cost(best) >= cost(medoids) * (1 - 1e-11), "that no swap beats", {
-        "The search ended while a swap could still lower the cost.": True,
+        "A swap could still lower the cost.": True,
     }, f"these cost {show(cost(medoids))}, but {best} cost {show(cost(best))}")
 
 

@@ -90,6 +90,8 @@ class TestScaling:
             ("", ([[0], [110]], [[0], [-9]], [2, 3]), [1, 0],
                 "scaled, they are -10 and 1: each is 1 from a centroid, well within its radius", {
                 "The points were compared with the centroids before being scaled.": [0, None],
+                "Both were refused. Is it the scaled distance that must be within the limit?":
+                    [None, None],
             }),
             ("a point that fits nowhere", ([[170]], [[0]], [2]), [None], "7 is over 1.5 * 2"),
             ("a point that needs the slack", ([[158]], [[0]], [4]), [0], "5.8 is under 1.5 * 4"),
