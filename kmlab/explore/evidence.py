@@ -46,7 +46,7 @@ def chance_silhouette(x: Array, k: int, shuffle: bool) -> float:
     rng = np.random.RandomState(0)  # its draws are the same in every version of NumPy
     spreads = np.linalg.svd(x - x.mean(axis=0), compute_uv=False)
     size, clouds = (len(x), len(spreads)), []
-    for _ in range(2 if len(x) > 200 else 6):  # small clouds vary more
+    for _ in range(min(6, max(1, 1000 // len(x)))):  # small clouds vary more
         clouds += [spreads * rng.normal(size=size), spreads * rng.uniform(size=size)]
         if shuffle:  # this keeps each column's steps, and breaks up any real groups
             clouds.append(np.apply_along_axis(rng.permutation, 0, x))

@@ -37,10 +37,11 @@ def share_matching(row: Row, statistic: Statistic, group: list[Row]) -> float:
     """Return the share of a row's numbers that are that statistic of the group, as rounded."""
 
     def matches(j: int, decimal: str) -> bool:
+        if (written := parse(row.cells[j], decimal)) is None:
+            return False
         cells = [other.cells[j] for other in group if j < len(other.cells)]
         values = [value for value in parse_all(cells, decimal) if value is not None]
-        written = parse(row.cells[j], decimal)
-        if written is None or len(values) < 2 or not any(values):
+        if len(values) < 2 or not any(values):
             return False
         places = len(row.cells[j].partition(decimal)[2])
         return math.isclose(statistic(values), written, rel_tol=1e-4, abs_tol=0.51 * 0.1**places)
