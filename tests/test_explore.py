@@ -14,7 +14,7 @@ from kmlab.course import CORE
 from kmlab.course.stubs import make_lab
 from kmlab.explore import dataset, engine
 from solution import make_blobs
-from tests.helpers import assert_refused, kmlab
+from tests.helpers import ROOT, assert_refused, kmlab
 
 CLEAN = "größe,price,kind\n1.5,1200,a\n2.25,30,b\n-4,2500.5,a\n7,0.125,b\n"
 POINTS = [(1.5, 1200), (2.25, 30), (-4, 2500.5), (7, 0.125)]
@@ -185,6 +185,11 @@ def test_a_students_own_code_is_what_runs(student):
     assert_refused(kmlab("explore", "iris", "--code", "lab.py", cwd=student), "in silhouette_score")
     (student / "lab.py").write_text(make_lab(CORE, ["deflate"]), encoding="utf-8")
     assert_refused(kmlab("explore", "iris", "--code", "lab.py", cwd=student), "deflate")
+
+
+def test_own_code_may_return_its_own_kind_of_result(tmp_path):
+    own = ROOT / "tests" / "styles" / "functional.py"
+    assert "78.8514" in kmlab("explore", "iris", "--code", own, cwd=tmp_path).stdout
 
 
 def test_own_code_leaves_the_reference_as_it_was(student):

@@ -45,4 +45,13 @@ def load_passing(code: Path) -> ModuleType:
             state = "is not written" if verdict.status == "unwritten" else "does not pass its tests"
             raise UserError(f"{step} in {code} {state} yet: finish it, or leave out --code")
     sys.path.append(str(code.parent))
-    return course.load(code, "lab")
+    lab = course.load(code, "lab")
+    own_kmeans = lab.kmeans
+
+    def kmeans(*args: object, **options: object) -> solution.KMeansResult:
+        """The tests accept any class with these fields, but the extensions need its properties."""
+        run = own_kmeans(*args, **options)
+        return solution.KMeansResult(run.centroids, run.labels, run.inertia_history, run.converged)
+
+    vars(lab).update(kmeans=kmeans)
+    return lab
