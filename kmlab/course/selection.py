@@ -104,10 +104,10 @@ def step_tested(topic: Topic, test_name: str) -> str:
 
 
 def name_asked_for(node: ast.AST) -> str:
-    """Return the name that a test asks for with `lab.name(...)` or `lab.given("name")`."""
+    """Return the name that a test asks for with `lab.name` or `lab.given("name")`."""
     match node:
         case ast.Call(ast.Attribute(ast.Name("lab"), "given"), [ast.Constant(str(name))]):
             return name
-        case ast.Call(ast.Attribute(ast.Name("lab"), name)):
+        case ast.Attribute(ast.Name("lab"), name):
             return name
     return ""
