@@ -19,17 +19,20 @@ FACTS: dict[str, tuple[tuple[Any, ...], Any]] = {
     "norm": (([2, -3, 6],), 7),
     "normalize": (([3, -4],), [0.6, -0.8]),
     "mat_vec": (([[1, 2, 0], [3, 4, 5]], [5, 6, 1]), [17, 44]),
+    "flatten": (([[1, 2], [3, 4]],), [1, 2, 3, 4]),
     "transpose": (([[1, 2, 3], [4, 5, 6]],), [[1, 4], [2, 5], [3, 6]]),
     "trace": (([[1, 2], [3, 7]],), 8),
     "fix_sign": (([2, -3, 2],), [-2, 3, -2]),
     "orthonormalize": (([5, 3, -4], [[1, 0, 0]]), [0, 0.6, -0.8]),
     "next_component": (([[0, 0], [0, 3]], [[1, 0]], 8), [3, [0, 1]]),
 }
-GIVEN = {*FACTS, "start_vector", "leading_direction"}
+GIVEN = {*FACTS, "start_vector", "without_rounding_errors", "leading_direction"}
 
 
 def edited_helper(module: ModuleType, used: Collection[str]) -> str:
     """Name the first of the used helpers that gives a wrong result."""
+    if getattr(getattr(module, "next_component", None), "__globals__", None) is not vars(module):
+        return ""  # not the main lab, so a function of the same name is another function
     for name, (args, want) in FACTS.items():
         if name in used and hasattr(module, name):
             got, error = attempt(partial(getattr(module, name), *copy.deepcopy(args)), seconds=1)
