@@ -19,8 +19,10 @@ def observe(call: Call) -> str:
         return "The result is, or holds, a lazy iterator. list(...) turns it into a list."
     if depth(got) > 1 and len(got) > 1 and all(row is call.got[0] for row in call.got):
         return "Every row is the very same list, as `[row] * n` makes, so they change together."
-    if any(isinstance(x, float) and not math.isfinite(x) for x in flat(got)):
-        return "The result holds NaN or infinity."
+    if any(isinstance(x, float) and math.isnan(x) for x in flat(got)):
+        return "The result holds NaN, which comes of arithmetic on infinity."
+    if math.inf in flat(got) and (call.shape is not None or call.want is not ...):
+        return "The result holds infinity. Is a starting value never replaced?"
     if call.want is not ...:
         return compare(got, call.want) or each_row_alone(call) or unused(call)
     return miscount(got, call.shape) if call.shape else ""
@@ -129,7 +131,7 @@ def unused(call: Call) -> str:
     def result(cells: list[tuple[int, int]], change: int) -> str:
         changed = plain(rows)
         for i, j in cells:
-            changed[i][j] += change * (i + 1) * max(map(abs, flat(rows)))
+            changed[i][j] += change * (i + 1) * (max(map(abs, flat(rows))) or 1)
         return str(show(replay(call, [changed, *call.args[1:]]).got, 12))
 
     parts = {}
