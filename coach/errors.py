@@ -2,23 +2,21 @@
 
 import ast
 import builtins
+import dataclasses
 import re
 import traceback
 from collections.abc import Iterator
 from typing import Any
 
 from coach.source import definition
-from test_lab import Failure, is_students, show
+from test_lab import Call, Failure, is_students, show
 
 PAIRS = {
     "center_data": "(centered, mean)",
     "power_iteration": "(eigenvalue, eigenvector)",
     "next_component": "(variance, component)",
 }
-RESULTS = {
-    "kmeans": "KMeansResult(centroids, labels, inertia_history, converged)",
-    "fit_pca": "PCAResult(mean, components, explained_variance, total_variance)",
-}
+RESULTS = {"kmeans": "KMeansResult", "fit_pca": "PCAResult"}  # in case the annotation is gone
 NUMBER, LIST = "'?(?:int|float)'?", "'?(?:list|tuple)'?"
 # Python's words, and ours. A group in the first fills the gap in the second.
 MESSAGES = {
@@ -59,9 +57,19 @@ def misuse(failure: Failure, functions: list[Any]) -> str:
     if failure.error and (name := hidden_function(failure.error)):
         return f"A variable called {name} hides the function {name} in here. Rename the variable."
     lacks_a_field = call.pick and not call.title
-    if call.step in RESULTS and lacks_a_field and call.got is not None:
-        return f"That is a {type(call.got).__name__}. Return a {RESULTS[call.step]}."
+    if lacks_a_field and call.got is not None and (result := result_class(call)):
+        return f"That is a {type(call.got).__name__}. Return a {result}."
     return next((words for tree in trees for words in unopened_pairs(tree)), "")
+
+
+def result_class(call: Call) -> str:
+    """Return how the step's result is built, such as `Scaler(mean, spread)`."""
+    module, _ = call.examiner.loaded
+    annotated = getattr(call.examiner.find(call.step), "__annotations__", {}).get("return")
+    kind = getattr(module, RESULTS.get(call.step, ""), annotated)
+    if not isinstance(kind, type) or not dataclasses.is_dataclass(kind):
+        return ""
+    return f"{kind.__name__}({', '.join(field.name for field in dataclasses.fields(kind))})"
 
 
 def hidden_function(error: BaseException) -> str:

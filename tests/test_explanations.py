@@ -231,3 +231,19 @@ def test_a_banned_package_is_mentioned_and_a_module_of_ones_own_is_not(student):
     assert [line.split(".")[1] for line in output.splitlines() if "no marks" in line] == [
         "py imports numpy"
     ]
+
+
+@pytest.mark.parametrize(
+    ("folder", "code", "words"),
+    [
+        ("scaling", "def fit_scaler(points) -> Scaler: return 1, 2", "a Scaler(mean, spread)"),
+        ("kmedoids", "def kmedoids(xs, *_, **__): return distances_to(xs[0], xs, math.dist)",
+            "got       ["),
+    ],
+)  # fmt: skip
+def test_an_extensions_own_classes_and_helpers_are_known(student, folder, code, words):
+    with (student / "extensions" / folder / "lab.py").open("a", encoding="utf-8") as file:
+        file.write(f"\n{code}\n")
+    output = run_pytest(f"extensions/{folder}", cwd=student).stdout
+    assert words in output
+    assert "has been changed" not in output
