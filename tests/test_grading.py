@@ -135,6 +135,10 @@ NOTHING = {
     "input": (with_assign("input()"), "EOFError"),
     "an exit": (with_assign("raise SystemExit"), "SystemExit"),
     "a hard exit": (with_assign("import os; os._exit(0)"), "ended Python"),
+    "a hard exit after an import": (
+        {"lab.py": with_assign("import os, utils; os._exit(0)"), "utils.py": "x = 1"},
+        "ended Python",
+    ),
     "an interrupt": (with_assign("raise KeyboardInterrupt"), "KeyboardInterrupt"),
     "NumPy": (with_assign("TINY", top="import numpy as np\nTINY = np.e"), "numpy is neither"),
     "SciPy by name": (with_assign("__import__('scipy.spatial')"), "scipy is neither"),

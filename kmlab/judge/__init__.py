@@ -68,8 +68,6 @@ def run_job(
     fatal: dict[str, str] = {}
     for _ in range(MOST_RESTARTS):
         waiting = [step for step in steps if step not in verdicts]
-        if not waiting:
-            break
         orders = json.dumps(job | {"steps": waiting, "fatal": fatal})
         with tempfile.TemporaryFile() as report:
             cause = Run([*worker, orders], report, cwd=PACKAGE.parent, **options).wait()
@@ -90,6 +88,8 @@ def run_job(
                     verdicts[step] = Verdict(**event)
             except (ValueError, TypeError, LookupError, AttributeError):  # cut short, or not ours
                 continue
+        if not task:  # it finished, or there is nothing that a new worker could leave out
+            break
         fatal[task] = cause
-    lost = Verdict("unloadable", raised=f"it ended Python {MOST_RESTARTS} times")
+    lost = Verdict("unloadable", cause, raised=cause)
     return {step: verdicts.get(step, lost) for step in steps}, list(dict.fromkeys(notes))

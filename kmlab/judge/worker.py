@@ -35,15 +35,22 @@ class Worker:
         os.chdir(job["folder"])
         sys.path.insert(0, job["folder"])  # from here on, imports find the student's files
         sys.dont_write_bytecode = True
+        self.begin("")
 
     def tell(self, **event: object) -> None:
         print(json.dumps(event), file=self.report)
 
+    def begin(self, task: str) -> None:
+        """Say what is to blame if this process ends now."""
+        self.task: str = task
+        self.tell(task=task)
+
     def run(self, task: str, action: Callable[[], object]) -> Failure | None:
         """Run something that calls the student's code, and return its failure if it has one."""
-        self.tell(task=task)
         if task in self.fatal:
             return Failure(f"{task} did not return", error=Stopped(self.fatal[task]))
+        outer = self.task
+        self.begin(task)
         random.seed("any state that a student will not seed")
         try:
             action()
@@ -51,6 +58,8 @@ class Worker:
             return failure
         except BaseException as error:  # such as a KeyboardInterrupt that the student raised
             return Failure("The test was cut short", error=error)
+        finally:
+            self.begin(outer)
         return None
 
     def judge(self, steps: list[str]) -> None:
