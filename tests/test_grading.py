@@ -271,6 +271,8 @@ def test_an_extension_is_graded_beside_the_lab_or_pointed_out(tmp_path):
         ({"essay.pdf": ""}, 0, "only essay.pdf"),
         ({"lab.py": "#" * 2**21}, 0, "too large"),
         ({"lab.ipynb": "{"}, 0, "readable notebook"),
+        ({"lab.ipynb": notebook("#" * 2**21)}, 0, "too much code"),
+        ({"lab.ipynb": notebook(SOLVED, "x = '\0 \ud800'")}, 100, "SyntaxError"),
         ({"work.zip": "no zip"}, 0, "damaged"),
         ({"lab.py": "from solution import *", "solution.py": SOLVED}, 0, "solution is neither"),
         ({"solution.py": SOLVED}, 100, "graded solution.py"),

@@ -50,6 +50,7 @@ CLASSES = {
             "doe_LATE_1_99_lab-2.py": BLANK,
             "doe_2_80_my_lab.py": work("other"),
             "LATE_anon_a1B2_5_lab.py": work("anon"),
+            "doe_2_81_README": "",
             "roe_3_link.html": "",
         },
         {"doe (1)": "old new", "doe (2)": "other", "anon (a1B2)": "anon", "roe": ""},

@@ -13,7 +13,7 @@ CANVAS = re.compile(
     (?P<name> .+? (_\d\d?(?=_\d{3,}_\d{3,}_))? )  # a group's name may end in a small number
     (_LATE)? _ (?!20\d\d_\d\d?_)  # a year and a month are no ids
     (?P<id> \d+ | (?<=anon_)[a-zA-Z0-9]+ ) _
-    ( (?P<attachment>\d+)_(?P<file>.+\.\w+) | (text|link)\.html )""",
+    ( (?P<attachment>\d+)_(?P<file>.+) | (text|link)\.html )""",
     re.VERBOSE,
 )
 
@@ -45,7 +45,9 @@ def exported_in(files: list[Upload]) -> dict[Upload, Exported]:
 
 def read_name(platform: str, pattern: re.Pattern[str], file: Upload, start: int) -> Exported | None:
     for depth in range(start, len(file.parts)):
-        if match := pattern.fullmatch(file.parts[depth]):
+        part = file.parts[depth]
+        is_attachment = part.lower().endswith(".zip") or (file.open and part == file.name)
+        if (is_attachment or platform == "Moodle") and (match := pattern.fullmatch(part)):
             own = [part for part in (match["file"], *file.parts[depth + 1 :]) if part]
             parts = ("/".join(file.parts[:depth]), *(own or [match[0]]))
             attachment = int(match.groupdict().get("attachment") or 0)

@@ -82,7 +82,7 @@ def rows_of(files: list[Upload], topics: Collection[Topic], group: str = "") -> 
     rows = dict(split({topic: labs[topic] for topic in topics if topic in labs}, depth=0))
     remark = f"{name} holds the lab more than once, so each copy has a row"
     folders = {file.parts[1] for file in files if len(file.parts) > 2}
-    if left := sorted(folders - {path[1] for path in rows}):
+    if left := sorted(folders - {part for path in rows for part in path[1:2]}):
         remark += f", and there is none in {', '.join(left)}"
     return [
         Submission("/".join(path), files, own, name, "", [remark]) for path, own in rows.items()

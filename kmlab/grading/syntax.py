@@ -21,10 +21,10 @@ def parse(
     while first < len(lines) and len(errors) < MOST_ERRORS:
         try:
             statements += ast.parse("\n" * first + "\n".join(lines[first:stop]), filename).body
-        except (SyntaxError, RecursionError, MemoryError) as caught:
+        except (SyntaxError, ValueError, RecursionError, MemoryError) as caught:
             # Back up, a statement at a time, to the longest part that is sound.
-            too_deep = SyntaxError("too deeply nested", (filename, stop, 0, ""))
-            error = caught if isinstance(caught, SyntaxError) else too_deep
+            unreadable = SyntaxError("not readable as Python", (filename, stop, 0, ""))
+            error = caught if isinstance(caught, SyntaxError) else unreadable
             limit = min(stop, error.lineno or stop)
             stop = max([first, *(i for i in starts if i < limit)])
             continue

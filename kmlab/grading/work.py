@@ -15,6 +15,7 @@ from kmlab.grading.uploads import Upload
 from kmlab.io.text import decode
 
 COURSE_FILE = re.compile(r"(?i)(test_lab|conftest|solution)\W*\d*\W*\.py")
+MOST_CODE = 2**20  # characters, for a notebook, whose file may be larger
 MOST_HELPERS = 200
 
 Labs = dict[Topic, list[Upload]]
@@ -41,6 +42,8 @@ def code_of(file: Upload) -> Code:
             text = without_magics(text)
     except UserError as error:
         return Code(problem=str(error))
+    if len(text) > MOST_CODE:
+        return Code(problem=f"{file.name} holds too much code: the limit is 1 MB")
     return outline(re.sub(r"\r\n?", "\n", text))
 
 
@@ -131,7 +134,7 @@ def laid_out(lab: Upload, topic: Topic, files: list[Upload]) -> dict[Path, str]:
     for file in sorted(files, key=lambda file: -abs(file.attachment - lab.attachment)):
         names = [*file.folder[len(lab.folder) :], file.stem]
         is_beside = file.folder[: len(lab.folder)] == lab.folder and file.suffix == ".py"
-        is_importable = all(name.isidentifier() and len(name) < 60 for name in names)
+        is_importable = all(map(str.isidentifier, names)) and len("/".join(names)) < 80
         if is_beside and is_importable and names[0] not in ("solution", "coach", "extensions"):
             helpers[Path(topic.folder, *names).with_suffix(".py")] = file
     nearest = sorted(helpers, key=lambda path: len(path.parts))[:MOST_HELPERS]
