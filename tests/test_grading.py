@@ -67,6 +67,7 @@ RIGHT = {
         "inertia = functools.partial(inertia)",
     ),
     "trials": SOLVED + "\nkmeans(open('data/iris.csv'), 3)\ninput()\nraise SystemExit\n"
+    "dot = dot([1], [1])\n"
     "inertia = inertia([[0]], [0], [[0]])\nimport time; time.sleep(9999)\n"
     "import sys; sys.path.insert(0, '..')\nimport utils",
     "a slow trial": SOLVED + "\nsilhouette_score([[i] for i in range(40000)], [0, 1] * 20000)",

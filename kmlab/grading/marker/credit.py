@@ -28,7 +28,7 @@ class Marker(Worker):
         self.reference = vars(solution) | vars(importlib.import_module(extension))
         super().__init__(job)
         self.unseen = Unseen(self.lab, SimpleNamespace(**self.reference), job["seed"])
-        self.scratch, self.loader = Path.cwd(), Loader(self)
+        self.scratch, self.loader = Path.cwd(), Loader(self, self.reference)
         guard.install([self.scratch, self.scratch / self.topic.folder], self.loader, self.tell)
 
     def judge(self, steps: list[str]) -> None:

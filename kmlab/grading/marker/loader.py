@@ -26,8 +26,9 @@ LAZY_ANNOTATIONS = __future__.annotations.compiler_flag  # so that np.ndarray in
 
 
 class Loader:
-    def __init__(self, worker: Worker) -> None:
+    def __init__(self, worker: Worker, reference: dict[str, Any]) -> None:
         self.worker, self.scratch = worker, Path.cwd()
+        self.functions = {name for name, value in reference.items() if callable(value)}
         self.steps = [*STEPS, *worker.lab.steps]
         self.modules: list[ModuleType] = []
         self.unparsed: dict[str, SyntaxError] = {}  # by the name of the function that it is in
@@ -60,17 +61,16 @@ class Loader:
     def execute(self, statement: ast.stmt, module: ModuleType) -> None:
         names = vars(module)
         code = compile(ast.Module([statement], []), names["__file__"], "exec", LAZY_ANNOTATIONS)
-        steps = [step for step in self.steps if step in code.co_names]
         seconds = 2 * TIME_LIMIT  # as much as the whole file has at home
         if isinstance(statement, ast.Import | ast.ImportFrom):
             seconds = math.inf  # each of its own statements has a limit
-        elif steps:
+        elif any(step in code.co_names for step in self.steps):
             seconds = TIME_LIMIT / 6  # a trial is not worth waiting for
-        written = {step: names[step] for step in steps if step in names}
+        before = {name: names.get(name) for name in code.co_names if name in self.functions}
         _, error = attempt(partial(exec, code, names), seconds)
-        for step, function in written.items():
-            if not callable(names.get(step)):  # as after `inertia = inertia(...)`
-                names[step] = function
+        for name, function in before.items():
+            if callable(function) and not callable(names.get(name)):
+                names[name] = function  # it was lost to a trial, such as `trace = trace(matrix)`
         if error:
             raise error
 
