@@ -3,6 +3,7 @@
 import ast
 import random
 import re
+import sys
 
 import pytest
 
@@ -13,14 +14,25 @@ from kmlab.course.handout import course_files
 from kmlab.course.selection import select
 from kmlab.course.source import function_text, replace_function
 from kmlab.course.stubs import make_lab
+from kmlab.grading import marker
 from kmlab.grading.marker.unseen import questions
 from kmlab.grading.scheme import WEIGHTS, read_scheme
 from kmlab.grading.syntax import parse
 from kmlab.grading.work import cells_of, without_magics
+from kmlab.judge import process
 from test_lab import close, plain
 from tests.helpers import ROOT
 from tests.styles import exact, functional, streaming
-from tests.submissions import BLANK, FARTHEST, LAST_TIE, SOLVED, graded, notebook, with_assign
+from tests.submissions import (
+    BLANK,
+    FARTHEST,
+    LAST_TIE,
+    SOLVED,
+    graded,
+    notebook,
+    with_assign,
+    write,
+)
 
 STUCK = "import itertools; sum(itertools.count())"
 ON_A_TIE = "if any(len({math.dist(p, c) for c in centroids}) < len(centroids) for p in points):"
@@ -199,6 +211,27 @@ def test_any_one_character_less_loses_only_its_own_function():
             broken = "\n".join([*lines[:i], lines[i].replace(gone, "", 1), *lines[i + 1 :]])
             kept = {(getattr(node, "name", ""), node.end_lineno) for node in parse(broken)[0]}
             assert kept >= {(f.name, f.end_lineno) for f in functions if f is not function}
+
+
+def start_python_with(command, folder, monkeypatch):
+    python = (
+        write(folder, {"python": f'#!/bin/sh\n{command}\nexec {sys.executable} "$@"'}) / "python"
+    )
+    python.chmod(0o755)
+    monkeypatch.setattr(sys, "executable", str(python))
+    monkeypatch.setattr(marker, "as_nobody", dict)  # who may not be able to read that script
+
+
+def test_a_slow_start_of_python_costs_nothing(tmp_path, monkeypatch):
+    monkeypatch.setattr(process, "STUCK_LIMIT", 1)
+    start_python_with("i=0; while [ $i -lt 1000000 ]; do i=$((i+1)); done", tmp_path, monkeypatch)
+    assert graded(tmp_path, SOLVED, "inertia").score == 100
+
+
+def test_a_python_that_does_not_start_is_an_error_and_not_a_mark(tmp_path, monkeypatch):
+    start_python_with("echo out of memory >&2; exit 1", tmp_path, monkeypatch)
+    with pytest.raises(UserError, match="could not be started: out of memory"):
+        graded(tmp_path, SOLVED, "inertia")
 
 
 def test_stubs_earn_nothing_and_need_no_look(tmp_path):

@@ -10,6 +10,7 @@ import pytest
 
 from kmlab.course import CORE, topic_of
 from kmlab.course.stubs import make_lab
+from kmlab.grading.marker.guard import offence
 from kmlab.judge import judge
 from tests.helpers import ROOT
 from tests.submissions import graded, with_assign, write
@@ -74,6 +75,15 @@ def test_installed_packages_and_the_reference_are_out_of_reach(tmp_path, topic):
         lab += f"def {step}(*_, **__): {code}\n"
     verdicts = graded(tmp_path, lab, ",".join(topic.steps[:2])).verdicts.values()
     assert ["may not read" in verdict.raised for verdict in verdicts] == [True, True]
+
+
+def test_packages_inside_the_standard_librarys_folder_are_not_part_of_it(tmp_path):
+    def reading(name):
+        event = (str(tmp_path / "lib" / name), "r", os.O_RDONLY)
+        return offence("open", event, tmp_path / "scratch", [tmp_path / "lib"])
+
+    assert reading("random.py") == ""
+    assert reading("site-packages/kmlab/_course/solution.py").startswith("read ")
 
 
 def test_the_network_is_out_of_reach(tmp_path):
