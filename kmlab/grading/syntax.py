@@ -24,7 +24,7 @@ def parse(
         except (SyntaxError, ValueError, RecursionError, MemoryError) as caught:
             # Back up, a statement at a time, to the longest part that is sound.
             unreadable = SyntaxError("not readable as Python", (filename, stop, 0, ""))
-            error = caught if isinstance(caught, SyntaxError) else unreadable
+            error = caught if isinstance(caught, SyntaxError) and caught.lineno else unreadable
             limit = min(stop, error.lineno or stop)
             stop = max([first, *(i for i in starts if i < limit)])
             continue
