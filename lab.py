@@ -375,7 +375,7 @@ def transpose(matrix: Matrix) -> list[list[float]]:
         raise ValueError("transpose needs rows of one length")
     if d < 32:
         return [entries[j::d] for j in range(d)]
-    # A wide table's column is strewn over memory. New floats lie together, and are faster to read.
+    # A wide table's columns are strewn over memory. Fresh floats lie together, and read faster.
     return [[x + 0.0 for x in entries[j::d]] for j in range(d)]
 
 
@@ -425,6 +425,8 @@ def start_vector(matrix: Matrix, seed: int) -> list[float]:
     return normalize([rng.uniform(-1, 1) for _ in matrix])
 
 
+# ---- Given: power iteration, guarded for real data ----------------------------------
+
 LITTLE_LEFT = 1e-8  # a share of the total below which the errors of deflation start to count
 ROUNDING = 1e-14  # a share of a variance that rounding alone can account for
 
@@ -432,7 +434,7 @@ ROUNDING = 1e-14  # a share of a variance that rounding alone can account for
 def next_component(
     matrix: Matrix, components: Matrix, total_variance: float
 ) -> tuple[float, list[float]]:
-    """Return `(variance, component)`: `power_iteration`, guarded for real data.
+    """Return `(variance, component)`, by way of `power_iteration`.
 
     `matrix` is a covariance, deflated by each of the `components` found so far.
     """
@@ -455,7 +457,7 @@ def without_rounding_errors(matrix: Matrix, components: Matrix, total_variance: 
     at_first = [total_variance * x * x for x in components[0]]  # roughly, each feature's variance
     all_spent = all(matrix[i][i] <= LITTLE_LEFT * at_first[i] for i in range(d))
     if all_spent and trace(matrix) <= ROUNDING * total_variance:
-        return [[0.0] * d] * d
+        return [[0.0] * d for _ in range(d)]
 
     loadings = transpose(components)
     for _ in range(2):  # take the components out of the rows, then out of the columns

@@ -195,7 +195,7 @@ def silhouette_score(points: Points, labels: Sequence[Hashable]) -> float:
     0.5167
     """
     points = check_points(points)
-    labels = check_clusters(labels, len(points))
+    labels = check_labels(labels, len(points), silhouette=True)
 
     clusters: dict[Hashable, list[Point]] = {label: [] for label in labels}
     for point, label in zip(points, labels):
@@ -493,7 +493,7 @@ def transpose(matrix: Matrix) -> list[list[float]]:
         raise ValueError("transpose needs rows of one length")
     if d < 32:
         return [entries[j::d] for j in range(d)]
-    # A wide table's column is strewn over memory. New floats lie together, and are faster to read.
+    # A wide table's columns are strewn over memory. Fresh floats lie together, and read faster.
     return [[x + 0.0 for x in entries[j::d]] for j in range(d)]
 
 
@@ -543,6 +543,8 @@ def start_vector(matrix: Matrix, seed: int) -> list[float]:
     return normalize([rng.uniform(-1, 1) for _ in matrix])
 
 
+# ---- Given: power iteration, guarded for real data ----------------------------------
+
 LITTLE_LEFT = 1e-8  # a share of the total below which the errors of deflation start to count
 ROUNDING = 1e-14  # a share of a variance that rounding alone can account for
 
@@ -550,7 +552,7 @@ ROUNDING = 1e-14  # a share of a variance that rounding alone can account for
 def next_component(
     matrix: Matrix, components: Matrix, total_variance: float
 ) -> tuple[float, list[float]]:
-    """Return `(variance, component)`: `power_iteration`, guarded for real data.
+    """Return `(variance, component)`, by way of `power_iteration`.
 
     `matrix` is a covariance, deflated by each of the `components` found so far.
     """
@@ -573,7 +575,7 @@ def without_rounding_errors(matrix: Matrix, components: Matrix, total_variance: 
     at_first = [total_variance * x * x for x in components[0]]  # roughly, each feature's variance
     all_spent = all(matrix[i][i] <= LITTLE_LEFT * at_first[i] for i in range(d))
     if all_spent and trace(matrix) <= ROUNDING * total_variance:
-        return [[0.0] * d] * d
+        return [[0.0] * d for _ in range(d)]
 
     loadings = transpose(components)
     for _ in range(2):  # take the components out of the rows, then out of the columns
@@ -707,7 +709,9 @@ def check_k(points: Points, k: int) -> Points:
     raise ValueError(f"k is {k}, but the number of distinct points is only {len(distinct)}")
 
 
-def check_labels(labels: Sequence[Hashable], n: int, k: int = 0) -> list[Any]:
+def check_labels(
+    labels: Sequence[Hashable], n: int, k: int = 0, silhouette: bool = False
+) -> list[Any]:
     """Return a label for each of n points: an index below k if k is given, or else any name."""
     names = check_list(list(labels) if isinstance(labels, str) else labels, "labels")
     if len(names) != n:
@@ -720,14 +724,9 @@ def check_labels(labels: Sequence[Hashable], n: int, k: int = 0) -> list[Any]:
             raise ValueError(f"row {i} has label {label!r}: labels must be hashable, and not NaN")
         if k and label not in range(k):
             raise ValueError(f"row {i} has label {label!r}: labels run from 0 to {k - 1}")
-    return [int(label) for label in names] if k else names
-
-
-def check_clusters(labels: Sequence[Hashable], n: int) -> list[Hashable]:
-    names = check_labels(labels, n)
-    if len(set(names)) < 2:
+    if silhouette and len(set(names)) < 2:
         raise ValueError("a silhouette needs at least two clusters, but there is only one cluster")
-    return names
+    return [int(label) for label in names] if k else names
 
 
 def check_sample(points: Points) -> Points:

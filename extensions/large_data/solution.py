@@ -12,9 +12,9 @@ from solution import (
     Point,
     Points,
     assign_clusters,
-    check_clusters,
     check_count,
     check_k,
+    check_labels,
     check_points,
     check_table,
     kmeans,
@@ -161,7 +161,7 @@ def sampled_silhouette(
     1.0
     """
     points = check_points(points)
-    labels = check_clusters(labels, len(points))
+    labels = check_labels(labels, len(points), silhouette=True)
     check_count(size, "size", least=2)
 
     rows = random.Random(seed).sample(range(len(points)), min(size, len(points)))
