@@ -1,33 +1,24 @@
-"""Print the timings as Markdown: `python -m benchmarks [WORD ...]` runs the jobs that match."""
+"""Print the table of docs/speed.md. With `python -m benchmarks WORD`, only the rows that match."""
 
-import platform
 import sys
-from itertools import chain
 
-from benchmarks import core, extensions, growth
-from benchmarks.timing import best_times, peak_bytes
+from benchmarks.races import OURS, PLAIN, RACES
+from benchmarks.timing import best_times, overlapping_blobs
 
+word = sys.argv[1] if len(sys.argv) > 1 else ""
 
-def wanted(name: str) -> bool:
-    return len(sys.argv) == 1 or any(word in name for word in sys.argv[1:])
-
-
-print(f"Python {platform.python_version()} on {platform.machine()}\n")
-print("| Job | Ours, ms | Each rival's time over ours |\n|---|--:|---|")
-for race in chain(core.races(), extensions.races()):
-    if wanted(race.name):
-        ours, *theirs = best_times([race.ours, *race.rivals.values()])
-        ratios = [f"{name} {time / ours:.3g}×" for name, time in zip(race.rivals, theirs)]
-        print(f"| {race.name} | {ours * 1000:,.2f} | {'; '.join(ratios)} |", flush=True)
-
-if wanted("digits"):
-    errors = [f"{name} {error:.0e}" for name, error in core.digits_errors().items()]
-    print(f"\nWorst relative error in ten variances of digits: {'; '.join(errors)}.")
-
-print("\n| Job | Time at 10n | Memory at 10n | Peak at 10n, MB |\n|---|--:|--:|--:|")
-for name, jobs in growth.pairs():
-    if wanted(name):
-        (short, long), (low, high) = best_times(jobs), map(peak_bytes, jobs)
-        print(
-            f"| {name} | {long / short:.1f}× | {high / low:.1f}× | {high / 1e6:.1f} |", flush=True
-        )
+print("| Job | Points × features | Ours, ms | Fastest package | Plain loop | Ours on 10× points |")
+print("|---|--:|--:|---|--:|--:|")
+for name, race, n, d, k in RACES:
+    if word not in name:
+        continue
+    times = best_times(race(overlapping_blobs(n, d, k), k))
+    ours = times.pop(OURS)
+    loop = f"{times.pop(PLAIN) / ours:.1f}×" if PLAIN in times else ""
+    package = ""
+    if times:
+        fastest = min(times, key=lambda rival: times[rival])
+        package = f"{times[fastest] / ours:.1f}× ({fastest})"
+    larger = best_times({OURS: race(overlapping_blobs(10 * n, d, k), k)[OURS]})[OURS]
+    cells = [name, f"{n:,} × {d}", f"{ours * 1000:.3g}", package, loop, f"{larger / ours:.0f}×"]
+    print("| " + " | ".join(cells) + " |", flush=True)

@@ -3,18 +3,9 @@
 import gc
 import random
 import time
-import tracemalloc
 from collections.abc import Callable
-from dataclasses import dataclass
 
 Job = Callable[[], object]
-
-
-@dataclass(frozen=True)
-class Race:
-    name: str
-    ours: Job
-    rivals: dict[str, Job]
 
 
 def overlapping_blobs(n: int, d: int, k: int, seed: int = 1) -> list[list[float]]:
@@ -25,22 +16,16 @@ def overlapping_blobs(n: int, d: int, k: int, seed: int = 1) -> list[list[float]
     return [list(map(rng.gauss, rng.choice(centers), spreads)) for _ in range(n)]
 
 
-def best_times(jobs: list[Job], budget: float = 1.0) -> list[float]:
-    """Return each job's best time in seconds. Jobs take turns, so noise hits all alike."""
+def best_times(jobs: dict[str, Job], budget: float = 0.5) -> dict[str, float]:
+    """Return each job's best processor time in seconds. Jobs take turns, so noise hits all."""
     gc.collect()
-    gc.freeze()  # or every job would pay for sweeping up after scikit-learn's imports
-    times: list[list[float]] = [[] for _ in jobs]
-    while len(times[0]) < 3 or sum(map(sum, times)) < budget:
-        for job, runs in zip(jobs, times):
-            start = time.perf_counter()
+    gc.freeze()  # or every job would pay for sweeping up after the rivals' imports
+    runs: dict[str, list[float]] = {name: [] for name in jobs}
+    turns, deadline = 0, time.process_time() + budget
+    while turns < 3 or time.process_time() < deadline:
+        for name, job in jobs.items():
+            start = time.process_time()
             job()
-            runs.append(time.perf_counter() - start)
-    return [min(runs) for runs in times]
-
-
-def peak_bytes(job: Job) -> int:
-    tracemalloc.start()
-    job()
-    _, peak = tracemalloc.get_traced_memory()
-    tracemalloc.stop()
-    return peak
+            runs[name].append(time.process_time() - start)
+        turns += 1
+    return {name: min(times) for name, times in runs.items()}
