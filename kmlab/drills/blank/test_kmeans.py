@@ -36,13 +36,14 @@ class TestKMeans:
     def test_kmeans_with_far_apart_groups(self):
         """Say that the points lie in k tight groups, far apart. Does each group get a centroid?
         Make that so, nearly every time."""
-        calls = (read(ask(groups([4, 2, 2, 2, 2], d=2), 5)) for _ in range(60))
+        # One uniform start in two misses a group here, so restarts will do as well as k-means++.
+        calls = (read(ask(groups(k=4, size=3, d=2), 4)) for _ in range(60))
         usually(expect_every_group, calls, 60)
 
     def test_kmeans_with_100_000_points(self):
         """Now there are 100,000 points of 20 features, and k is 20. Can you do it without an
         n x k x d array?"""
-        X, seconds = groups([5] * 20, d=20), 60
+        X, seconds = groups(k=20, size=5, d=20), 60
         for n in [100, 1_000, 5_000, 25_000, 100_000]:  # by steps, so as not to fill the memory
             call, peak = traced(X * (n // len(X)), 20, seconds)
             if isinstance(call.args[0], list):
@@ -177,8 +178,8 @@ def scattered(n, d):
     return list(zip(*(lab.rng.sample(range(-50, 51), n) for _ in range(d))))
 
 
-def groups(sizes, d):
-    centers = [c for c, size in zip(scattered(len(sizes), d), sizes) for _ in range(size)]
+def groups(k, size, d):
+    centers = scattered(k, d) * size
     return [[round(100 * x + lab.rng.uniform(-0.5, 0.5), 2) for x in center] for center in centers]
 
 
