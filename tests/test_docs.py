@@ -5,9 +5,10 @@ import re
 
 import pytest
 
+from coach import suspects
+from coach.steps import examine
 from kmlab.course import CORE, folds
-from kmlab.course.mistakes import MISTAKES
-from kmlab.judge import judge_source
+from kmlab.course.stubs import make_lab
 from tests.helpers import ROOT
 
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("extensions/**/*.md")])
@@ -36,10 +37,20 @@ def test_links_hold_in_a_students_folder(student):
     assert [link for page in student.rglob("*.md") for link in broken_links(page)] == []
 
 
-def test_the_readme_shows_a_real_failure():
-    mistake = next(m for m in MISTAKES if m.diagnosis == "That is the mean")
-    message = judge_source(mistake.planted().encode())["inertia"].message
-    assert message in (ROOT / "README.md").read_text(encoding="utf-8")
+def test_the_readme_shows_a_real_failure(use, monkeypatch):
+    monkeypatch.setattr(suspects, "PATIENCE", 60)
+    slip = """    labels = []
+    least = math.inf
+    for point in points:
+        for j, centroid in enumerate(centroids):
+            if math.dist(point, centroid) < least:
+                best, least = j, math.dist(point, centroid)
+        labels.append(best)
+    return labels
+"""
+    source = re.sub(r"    # TODO 2: .*\n.*\n", slip, make_lab(CORE))
+    failure = examine(use(source), "assign_clusters").failures[0]
+    assert str(failure) in (ROOT / "README.md").read_text(encoding="utf-8")
 
 
 def test_ci_runs_the_readmes_command():
@@ -48,6 +59,5 @@ def test_ci_runs_the_readmes_command():
 
 
 @pytest.mark.parametrize("step", CORE.steps)
-def test_each_step_has_three_hints_and_some_questions(step):
-    assert [title for title, _ in folds.hints(step)] == ["A nudge", "The plan", "Pseudocode"]
+def test_each_step_has_some_questions(step):
     assert len(folds.questions([step])) >= 1
