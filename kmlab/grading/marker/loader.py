@@ -114,7 +114,7 @@ class Shell:
         caller = sys._getframe(1)
         if magic == "time":
             with suppress(SyntaxError):  # it may be a statement
-                return eval(code, caller.f_globals, caller.f_locals)
+                return eval(code, {**caller.f_globals, **caller.f_locals})
             exec(code, caller.f_globals, caller.f_locals)
         return None
 
