@@ -138,7 +138,9 @@ def test_a_section_names_the_folders_that_hold_no_lab(tmp_path):
     files = {"A/ann/lab.py": work("a"), "A/bob/lab.py": BLANK, "A/cy/essay.pdf": ""}
     ann, bob = found(write(tmp_path, files))
     assert (ann.student, ann.id, bob.student) == ("A/ann", "A", "A/bob")
-    assert "none in cy" in ann.remarks[0]
+    marks = mark(ann, read_scheme("inertia"))
+    assert "none in cy" in marks.alerts[0]
+    assert "none in cy" not in marks.feedback("Ann")
 
 
 def test_a_path_may_be_one_students_own(tmp_path):

@@ -21,6 +21,7 @@ class Marks:
     verdicts: dict[str, Verdict] = field(default_factory=dict)  # none for a lab that is not there
     remarks: list[str] = field(default_factory=list)  # about the submission as a whole
     late: bool = False
+    aside: str = ""  # a remark that stays out of the feedback
 
     def earned(self, step: str) -> float:
         return self.worth[step] * self.verdicts[step].credit if step in self.verdicts else 0
@@ -41,7 +42,8 @@ class Marks:
     def alerts(self) -> list[str]:
         """What the instructor should look at."""
         causes = self.causes("unloadable", "missing", "failed unseen")
-        return [remark for remark in self.remarks if remark not in "\n".join(causes)] + causes
+        remarks = filter(None, [self.aside, *self.remarks])
+        return [remark for remark in remarks if remark not in "\n".join(causes)] + causes
 
     @property
     def notes(self) -> list[str]:
@@ -81,7 +83,7 @@ def cause(verdict: Verdict) -> str:
 
 
 def mark(submission: Submission, scheme: Scheme) -> Marks:
-    marks = Marks(scheme.worth, remarks=[*submission.remarks])
+    marks = Marks(scheme.worth, aside=submission.remark)
     labs, files = submission.labs, submission.files
     if not labs.keys() & scheme.steps:
         labs = misnamed(files) | labs

@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from kmlab import UserError
@@ -21,7 +21,7 @@ class Submission:
     labs: Labs
     id: str = ""  # from the platform, or else the folder that the work was in
     platform: str = ""
-    remarks: list[str] = field(default_factory=list)
+    remark: str = ""  # for the instructor alone, since it can name other students
     name: str = ""  # as in the files' names, where `student` is made distinct
 
 
@@ -29,27 +29,18 @@ def find(
     paths: Iterable[Path], topics: Collection[Topic], is_ours: Callable[[Path], bool]
 ) -> list[Submission]:
     """Return a submission for each student, each under a name of its own."""
-    listings = {path: listed(path, is_ours) for path in map(Path.resolve, paths)}
-    exported = {file: it for files in listings.values() for file, it in exported_in(files).items()}
+    found: list[Submission] = []
     by_id: dict[tuple[str, str], Submission] = {}
-    for it in exported.values():
-        new = Submission(it.name, [], {}, it.id, it.platform)
-        by_id.setdefault((it.platform, it.id), new).files.append(it.file)
-    found = [replace(student, labs=labs_in(student.files)) for student in by_id.values()]
-    for path, files in listings.items():
-        exports = {file.parts[:2] for file in files if file in exported}
-        files = [file for file in files if file not in exported]
-        if is_one_students(files) and not exports:
-            found += rows_of(files, topics)
-            continue
-        children = by_first_part(inside(files))
-        if path.is_file() and len(children) == 1 and repeats(labs_in(files), topics):
-            children = by_first_part(inside(inside(files)))  # a zip of the class's folder
-        with_labs = {title(child) for child, below in children.items() if labs_in(below)}
-        for child, below in children.items():
-            is_spare = title(child) in with_labs or (path.name, child) in exports
-            if labs_in(below) or not (is_spare or COURSE_FILE.fullmatch(child)):
-                found += rows_of(below, topics, title(path.name) if len(listings) > 1 else "")
+    distinct = dict.fromkeys(path.resolve() for path in paths)
+    for path in distinct:
+        files = listed(path, is_ours)
+        exported = exported_in(files)
+        for named in exported.values():
+            new = Submission(named.name, [], {}, named.id, named.platform)
+            by_id.setdefault((named.platform, named.id), new).files.append(named.file)
+        for child in children_of(path, files, exported, topics):
+            found += rows_of(child, topics, title(path.name) if len(distinct) > 1 else "")
+    found += [replace(student, labs=labs_in(student.files)) for student in by_id.values()]
     if not found:
         raise UserError("found no submissions: give lab.py files, folders of them, or a zip")
     return with_distinct_names(found)
@@ -65,6 +56,26 @@ def listed(path: Path, is_ours: Callable[[Path], bool]) -> list[Upload]:
     return in_path(path, is_ours)
 
 
+def children_of(
+    path: Path, files: list[Upload], exported: Collection[Upload], topics: Collection[Topic]
+) -> Iterator[list[Upload]]:
+    """Yield the files of each student whom no platform has named."""
+    exports = {file.parts[1] for file in exported if len(file.parts) > 1}
+    files = [file for file in files if file not in exported]
+    if is_one_students(files) and not exported:
+        yield files
+        return
+    children = by_first_part(inside(files))
+    if path.is_file() and len(children) == 1 and repeats(labs_in(files), topics):
+        children = by_first_part(inside(inside(files)))  # a zip of the class's folder
+    with_labs = [child for child, below in children.items() if labs_in(below)]
+    titles = set(map(title, with_labs))  # so that ann.pdf, beside ann.py, is nobody new
+    for child, below in children.items():
+        is_nobody = title(child) in titles or child in exports or COURSE_FILE.fullmatch(child)
+        if child in with_labs or not is_nobody:
+            yield below
+
+
 def is_one_students(files: list[Upload]) -> bool:
     """Say whether a path is a lone file, or has a lab.py of its own and nobody else's lab."""
     if len(files) == 1 and len(files[0].parts) == 1:
@@ -74,19 +85,17 @@ def is_one_students(files: list[Upload]) -> bool:
     return are_its_own and any(map(is_named_lab, labs))
 
 
-def rows_of(files: list[Upload], topics: Collection[Topic], group: str = "") -> list[Submission]:
+def rows_of(files: list[Upload], topics: Collection[Topic], group: str) -> list[Submission]:
     """Return one child's row, or a row for each copy if it holds the same lab more than once."""
     labs, name = labs_in(files), files[0].parts[0]
     if not repeats(labs, topics):
-        return [Submission(title(name), files, labs, group)]
+        return [Submission(title(name), files, labs, "" if group == title(name) else group)]
     rows = dict(split({topic: labs[topic] for topic in topics if topic in labs}, depth=0))
     remark = f"{name} holds the lab more than once, so each copy has a row"
     folders = {file.parts[1] for file in files if len(file.parts) > 2}
     if left := sorted(folders - {part for path in rows for part in path[1:2]}):
         remark += f", and there is none in {', '.join(left)}"
-    return [
-        Submission("/".join(path), files, own, name, "", [remark]) for path, own in rows.items()
-    ]
+    return [Submission("/".join(path), files, own, name, "", remark) for path, own in rows.items()]
 
 
 def split(labs: Labs, depth: int) -> Iterator[tuple[tuple[str, ...], Labs]]:
@@ -125,7 +134,8 @@ def with_distinct_names(found: list[Submission]) -> list[Submission]:
     shared = Counter(submission.student for submission in found)
     taken: set[str] = set()
     for submission in found:
-        name = submission.name = submission.student
+        name = submission.student
+        submission.name = name
         if submission.id and (shared[name] > 1 or name == "anon"):
             name = f"{name} ({submission.id})"
         submission.student = unused(name, taken)
