@@ -237,7 +237,7 @@ def test_a_python_that_does_not_start_is_an_error_and_not_a_mark(tmp_path, monke
 def test_stubs_earn_nothing_and_need_no_look(tmp_path):
     marks = graded(tmp_path, BLANK)
     assert (marks.score, marks.alerts) == (0, [])
-    assert marks.notes == [f"{', '.join(CORE.steps)}: not written"]
+    assert marks.notes == ["every function: not written"]
 
 
 @pytest.mark.parametrize("only", ["pca", "inertia,kmeans()", "kmedoids", "kmeans,large_data"])

@@ -36,7 +36,10 @@ class Marks:
         for step, verdict in self.verdicts.items():
             if verdict.status in statuses:
                 steps_by_cause[cause(verdict)].append(step)
-        return [f"{', '.join(steps)}: {why}" for why, steps in steps_by_cause.items()]
+        return [f"{self.in_words(steps)}: {why}" for why, steps in steps_by_cause.items()]
+
+    def in_words(self, steps: list[str]) -> str:
+        return "every function" if steps == list(self.worth) else ", ".join(steps)
 
     @property
     def alerts(self) -> list[str]:
@@ -141,5 +144,5 @@ def why_no_lab(topic: Topic, files: list[Upload]) -> str:
             return f"{missing}: {file.name} is empty, damaged, too large or too deep in zips"
         if problem := code_of(file).problem:
             return f"{missing}: {problem}"
-    names = [file.name for file in files if file.open]
+    names = [file.name for file in files if file.open and not topics_in(file)]
     return f"{missing}, only {', '.join(names)}" if 0 < len(names) <= 5 else missing
