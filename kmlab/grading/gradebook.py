@@ -148,7 +148,9 @@ class Moodle(Gradebook):
                 return [id]
         if submission.platform != self.platform or not name:
             return []
-        return [id for id, row in self.roster.items() if name in map(letters, row[2 : self.column])]
+        # In another language, the group is somewhere between the full name and the grade.
+        groups = [self.header.index("Group")] if "Group" in self.header else range(2, self.column)
+        return [id for id, row in self.roster.items() if name in [letters(row[i]) for i in groups]]
 
     def name_of(self, row: Row) -> str:
         return f"{row[1]} ({row[0]})"
