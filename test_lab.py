@@ -10,7 +10,6 @@ import _thread
 import copy
 import functools
 import importlib
-import io
 import itertools
 import math
 import numbers
@@ -22,7 +21,6 @@ import sys
 import threading
 import time
 import traceback
-from contextlib import redirect_stdout
 from dataclasses import dataclass, field, replace
 from operator import attrgetter, itemgetter
 from pathlib import Path
@@ -666,35 +664,6 @@ class Examiner:
             pytest.exit(f"there is no module {self.name!r}: set LAB_MODULE to lab or solution", 4)
         return module, error
 
-    def use(self, module):
-        """Start afresh, on a module that is already loaded."""
-        self.loaded, self.troubles, self.tried = (module, None), {}, set()
-
-    def step_of(self, test_name):
-        return max((s for s in self.steps if test_name.startswith(f"test_{s}_")), key=len)
-
-    def tests_of(self, step):
-        groups = [group for name, group in vars(self.tests).items() if name.startswith("Test")]
-        tests = [getattr(g(), name) for g in groups for name in vars(g) if name.startswith("test_")]
-        return [test for test in tests if self.step_of(test.__name__) == step]
-
-    def failures(self, step):
-        """Run a step's tests without pytest, and yield a `Failure` for each that fails."""
-        self.tried.add(step)
-        for test in self.tests_of(step):
-            try:
-                with redirect_stdout(io.StringIO()):
-                    test()
-            except Failure as failure:
-                yield failure
-
-    def waits_on(self, step):
-        """Return the failing steps that this one builds on, testing any that -k left out."""
-        for need in self.steps[step]:
-            if need not in self.tried:
-                next(self.failures(need), None)
-        return [need for need in self.steps[step] if need in self.troubles]
-
     def find(self, name):
         module, error = self.loaded
         if error:
@@ -828,18 +797,19 @@ class Call:
             self.check(False, f"it to raise {name}  ({rule})", mistakes)
 
     def reject(self, expected, why="", by_hand="", digits=4):
+        troubles = self.examiner.troubles
         if isinstance(self.error, NotImplementedError):
             failure = Failure(f"{self.step} runs into a TODO", self, self.error)
         else:
             expected = f"{self.title} {expected}".strip()
             got = "" if self.error else f"{self.title} {show(self.got, digits)}".strip()
             failure = Failure(str(self), self, self.error, expected, got, by_hand, why)
-            if waiting := self.examiner.waits_on(self.step):
+            if waiting := [s for s in self.examiner.steps[self.step] if s in troubles]:
                 failure.why = ""
                 failure.notes.append(f"This builds on {', '.join(waiting)}: fix that first.")
-            elif self.rung and self.step not in self.examiner.troubles:
+            elif self.rung and self.step not in troubles:
                 failure.notes.append(f"The cases before this one pass. It adds {self.rung}.")
-        self.examiner.troubles.setdefault(self.step, failure)
+        troubles.setdefault(self.step, failure)
         failure.throw()
 
 

@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 from coach.steps import Step
+from coach.suite import waits_on
 
 ROOT = Path(__file__).parent.parent
 
@@ -14,7 +15,7 @@ def next_step(current: Step | None, steps: list[Step]) -> str:
     if current is None:
         return after_green(steps)
     if current.status == "waiting":
-        return f"Next: {current.lab.waits_on(current.name)[0]}, which this run left out"
+        return f"Next: {waits_on(current.lab, current.name)[0]}, which this run left out"
     if needs_the_main_lab(current):
         return "Next: finish the main lab.py, which this extension builds on."
     hints = ROOT / "docs" / "hints.md"

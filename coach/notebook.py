@@ -11,6 +11,7 @@ from coach.cells import definitions_in_view, packages_used, statements
 from coach.pictures.page import fragment
 from coach.pictures.scenes import scenes_for
 from coach.steps import Step, examine
+from coach.suite import start_on
 from test_lab import attempt, lab
 
 PRINTED_LINES_SHOWN = 8
@@ -42,7 +43,7 @@ def check(name: str | None = None) -> None:
         print("First run the folded cell with the given helpers, near the top.")
         return
     with definitions_in_view(shell) as hidden:
-        lab.use(shell.user_module)
+        start_on(lab, shell.user_module)
         wanted = [step for step in lab.steps if name in (step, None)]
         steps = [judge(step, in_full=bool(name)) for step in wanted]
         if hidden:

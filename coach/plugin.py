@@ -8,6 +8,7 @@ from _pytest.terminal import TerminalReporter
 from coach import advice
 from coach.explain import explain
 from coach.steps import Step
+from coach.suite import step_of, waits_on
 from test_lab import Examiner, Failure
 
 PRINTED_LINES_SHOWN = 8
@@ -34,9 +35,9 @@ class Coach:
         wanted = self.config.getini("lab_steps")
         for item in list(items):
             lab: Examiner = getattr(getattr(item, "module", None), "lab", None)
-            if not hasattr(lab, "tests_of"):
+            if not hasattr(lab, "troubles"):
                 continue
-            name = lab.step_of(item.name)
+            name = step_of(lab, item.name)
             if wanted and name not in wanted:
                 items.remove(item)
                 continue
@@ -44,6 +45,10 @@ class Coach:
                 self.steps[lab, name] = Step(name, lab)
                 self.parts.setdefault(item.cls.__doc__, []).append(self.steps[lab, name])
             self.step_of[item.nodeid] = self.steps[lab, name]
+
+    def pytest_runtest_setup(self, item: pytest.Item) -> None:
+        if step := self.step_of.get(item.nodeid):
+            waits_on(step.lab, step.name)  # so that no step is blamed for one that -k left out
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_makereport(self, item: pytest.Item, call: pytest.CallInfo[None]) -> None:

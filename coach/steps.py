@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from coach.explain import explain
 from coach.source import is_stub
+from coach.suite import failures_of, find_tests, waits_on
 from test_lab import Examiner, Failure, where
 
 
@@ -19,7 +20,7 @@ class Step:
 
     @property
     def tests(self) -> int:
-        return len(self.lab.tests_of(self.name))
+        return len(find_tests(self.lab, self.name))
 
     @property
     def function(self) -> object:
@@ -33,7 +34,7 @@ class Step:
             return "ok" if self.passes == self.tests else "so far"
         if isinstance(self.failures[0].error, NotImplementedError) and is_stub(self.function):
             return "to do"
-        return "waiting" if self.lab.waits_on(self.name) else "FAILS"
+        return "waiting" if waits_on(self.lab, self.name) else "FAILS"
 
     @property
     def place(self) -> str:
@@ -48,7 +49,7 @@ class Step:
         number = list(self.lab.steps).index(self.name) + 1
         line = f"  {self.status:8}{number:2} {self.name}"
         if self.status == "waiting":
-            return f"{line} (on {', '.join(self.lab.waits_on(self.name))})"
+            return f"{line} (on {', '.join(waits_on(self.lab, self.name))})"
         if self.status == "FAILS":
             return f"{line} ({len(self.failures)} of {self.tests} tests)"
         return line
@@ -64,7 +65,7 @@ def examine(lab: Examiner, name: str, *, search: bool = True) -> Step:
 
     `search` also looks for the line at fault, which can take a second.
     """
-    step = Step(name, lab, failures=list(lab.failures(name)))
+    step = Step(name, lab, failures=list(failures_of(lab, name)))
     step.passes = step.tests - len(step.failures)
     if step.status == "FAILS":
         explain(step.failures[0], search=search)

@@ -11,6 +11,7 @@ from typing import Any
 from coach.edits import edits
 from coach.replay import Replay, replay
 from coach.source import definition, statements
+from coach.suite import failures_of
 from test_lab import Call, attempt, close, plain, show
 
 PATIENCE = 1.5  # seconds of processor time
@@ -54,7 +55,7 @@ def is_repair(tree: ast.FunctionDef, function: Any, call: Call, before: Replay) 
             module = compile(ast.Module([tree], []), original.co_filename, "exec")
         codes = [x for x in module.co_consts if isinstance(x, CodeType)]
         function.__code__ = next(code for code in codes if code.co_name == tree.name)
-        return looks_better(call, before) and next(lab.failures(call.step), None) is None
+        return looks_better(call, before) and next(failures_of(lab, call.step), None) is None
     except Exception:  # most edits make nonsense, such as a `break` outside its loop
         return False
     finally:

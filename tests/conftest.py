@@ -19,6 +19,7 @@ def student(tmp_path):
 def use(tmp_path, monkeypatch):
     """Point the examiner at the source of a lab.py, in this process."""
     import test_lab
+    from coach.suite import start_on
 
     def use(source):
         path, module = tmp_path / "lab.py", ModuleType("lab")
@@ -28,7 +29,7 @@ def use(tmp_path, monkeypatch):
         monkeypatch.setitem(sys.modules, "lab", module)
         monkeypatch.chdir(tmp_path)
         exec(compile(source, path, "exec"), vars(module))
-        test_lab.lab.use(module)
+        start_on(test_lab.lab, module)
         return test_lab.lab
 
     return use

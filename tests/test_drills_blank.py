@@ -6,6 +6,7 @@ import re
 
 import pytest
 
+from coach.suite import find_tests, start_on
 from kmlab import course
 from kmlab.drills.blank import test_kmeans, test_pca
 from test_lab import Failure
@@ -33,9 +34,9 @@ def first_red(tmp_path, monkeypatch):
 
     def run(suite, source, stages):
         (tmp_path / "answer.py").write_text(source)
-        suite.lab.use(course.load(tmp_path / "answer.py", "answer"))
+        start_on(suite.lab, course.load(tmp_path / "answer.py", "answer"))
         suite.lab.rng.seed(0)
-        tests = [test for step in suite.STEPS for test in suite.lab.tests_of(step)]
+        tests = [test for step in suite.STEPS for test in find_tests(suite.lab, step)]
         for stage, test in enumerate(tests[:stages], start=1):
             try:
                 test()

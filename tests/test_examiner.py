@@ -7,6 +7,7 @@ from collections import Counter
 import pytest
 
 from coach.explain import investigate
+from coach.suite import failures_of
 from kmlab import ROOT
 from kmlab.course import CORE, topics
 from kmlab.course.mistakes import MISTAKES
@@ -24,7 +25,7 @@ def named(mistake):
 
 @pytest.mark.parametrize("mistake", [m for m in MISTAKES if m.topic == CORE], ids=named)
 def test_each_mistake_fails_with_its_own_diagnosis_and_no_other(use, mistake):
-    failure = next(use(mistake.planted()).failures(mistake.step))
+    failure = next(failures_of(use(mistake.planted()), mistake.step))
     assert not isinstance(failure.error, NameError)  # that would be a slip in the catalogue
     if failure.why:
         assert mistake.diagnosis

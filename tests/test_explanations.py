@@ -7,6 +7,7 @@ import pytest
 
 from coach import helpers, suspects
 from coach.explain import investigate
+from coach.suite import failures_of
 from kmlab.course import CORE
 from kmlab.course.source import replace_function
 from kmlab.course.stubs import function_stub, make_lab
@@ -32,7 +33,7 @@ def explained(use, monkeypatch):
     monkeypatch.setattr(suspects, "PATIENCE", 60)  # so that no result depends on the machine
 
     def explained(name, body, step=None, search=False):
-        failure = next(use(written(name, body)).failures(step or name))
+        failure = next(failures_of(use(written(name, body)), step or name))
         investigate(failure, search)
         assert len(str(failure).splitlines()) <= 20
         return failure
@@ -116,7 +117,7 @@ def test_the_line_at_fault_is_found_and_the_function_is_left_as_it_was(explained
     (changed,) = set(body.splitlines()) - set(INERTIA.splitlines())
     assert changed.strip() in failure.notes[-1]
     assert hint in failure.notes[-1]
-    assert next(failure.call.examiner.failures("inertia")).got == failure.got
+    assert next(failures_of(failure.call.examiner, "inertia")).got == failure.got
 
 
 def test_no_line_is_blamed_when_one_edit_is_not_enough(explained):
@@ -213,7 +214,7 @@ def test_only_the_students_frames_are_shown_and_each_once(explained):
 )  # fmt: skip
 def test_a_lookup_by_value_is_caught_and_named(use, name, body):
     source = f"from solution import {name} as right\n{written(name, body)}"
-    assert "lookup by value" in str(next(use(source).failures(name)))
+    assert "lookup by value" in str(next(failures_of(use(source), name)))
 
 
 def test_the_stubs_raise_above_an_answer_is_a_failure_not_a_todo(student):

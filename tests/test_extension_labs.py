@@ -5,6 +5,7 @@ from types import ModuleType
 
 import pytest
 
+from coach.suite import failures_of, start_on
 from kmlab.course import CORE, topic_of, topics
 from kmlab.course.source import function_text, replace_function
 from tests.helpers import ROOT
@@ -17,8 +18,8 @@ def first_failure(step, source):
     module = ModuleType("lab")
     exec(source, vars(module))
     lab = importlib.import_module(f"{topic_of(step).package}.test_lab").lab
-    lab.use(module)
-    return next(lab.failures(step), None)
+    start_on(lab, module)
+    return next(failures_of(lab, step), None)
 
 
 @pytest.mark.parametrize("step", STEPS)

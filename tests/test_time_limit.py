@@ -8,6 +8,7 @@ import time
 import pytest
 
 import test_lab
+from coach.suite import failures_of
 from kmlab.course import CORE
 from kmlab.course.source import replace_function
 from kmlab.course.stubs import make_lab
@@ -49,7 +50,7 @@ def test_a_loop_that_sleeps_still_ends(monkeypatch):
 def test_slow_right_code_passes_with_a_tenth_of_the_time(use, monkeypatch):
     lab = use(replace_function(SOLVED, "silhouette_score", CUBIC))
     monkeypatch.setattr(lab, "time_limit", test_lab.TIME_LIMIT / 10)
-    assert [failure for step in CORE.steps for failure in lab.failures(step)] == []
+    assert [failure for step in CORE.steps for failure in failures_of(lab, step)] == []
 
 
 def with_a_loop(folder, before="pass"):

@@ -9,6 +9,7 @@ from types import ModuleType
 import test_lab
 from coach.pictures.scenes import SCENES, Scene, scenes_for
 from coach.steps import Step, examine
+from coach.suite import start_on, waits_on
 
 
 def asset(name: str) -> str:
@@ -48,7 +49,7 @@ def picture(module: ModuleType, scene: Scene) -> str:
 def verdict(step: Step) -> str:
     status = step.status
     if status == "waiting":
-        status += f" on {', '.join(step.lab.waits_on(step.name))}"
+        status += f" on {', '.join(waits_on(step.lab, step.name))}"
     badge = f'<p class="verdict {step.status}">{status}</p>'
     if status == "FAILS":
         return f'{badge}<pre class="failure">{escape(str(step.failures[0]))}</pre>'
@@ -62,7 +63,7 @@ def section(scene: Scene, content: str) -> str:
 
 def page(module: ModuleType, title: str, steps: Collection[str]) -> str:
     """Return a student's page: each of these steps, with its verdict and its picture."""
-    test_lab.lab.use(module)
+    start_on(test_lab.lab, module)
     scenes = [scene for scene in scenes_for(steps) if not scene.lecture]
     judged = {s.name: examine(test_lab.lab, s.name, search=False) for s in scenes if s.is_step}
     links = [f'<a class="verdict {s.status}" href="#{n}">{n}</a> ' for n, s in judged.items()]

@@ -10,6 +10,7 @@ from typing import Any
 
 import test_lab
 from coach.steps import Step
+from coach.suite import find_tests
 from kmlab import ROOT, course
 from kmlab.judge import pulse
 from test_lab import Failure
@@ -66,7 +67,7 @@ class Worker:
         if failure := self.run("loading", lambda: self.lab.loaded):
             self.lab.loaded = None, failure.error
         for step in steps:
-            failures = (self.run(step, test) for test in self.lab.tests_of(step))
+            failures = (self.run(step, test) for test in find_tests(self.lab, step))
             self.tell(step=step, **self.describe(step, next(filter(None, failures), None)))
 
     def describe(self, step: str, failure: Failure | None) -> dict[str, str]:

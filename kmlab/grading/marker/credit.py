@@ -12,6 +12,7 @@ from typing import Any
 
 import solution
 from coach.explain import explain
+from coach.suite import find_tests, start_on
 from kmlab.grading.marker import guard
 from kmlab.grading.marker.loader import Loader
 from kmlab.grading.marker.unseen import Unseen
@@ -39,10 +40,10 @@ class Marker(Worker):
             self.mark(step)
 
     def mark(self, step: str) -> None:
-        self.lab.use(self.module)
+        start_on(self.lab, self.module)
         self.lab.tried.update(self.lab.steps)  # so that no failure is put down to another step
         unseen_failure = self.either_way(step, step, partial(self.unseen.check, step))
-        tests = self.lab.tests_of(step)
+        tests = find_tests(self.lab, step)
         if unseen_failure:  # no marks are left to earn, so one failure to show is enough
             with self.borrowing(step):
                 first = next(filter(None, (self.run(step, test) for test in tests)), None)
