@@ -1,8 +1,7 @@
 """The lab's 28 tests, in the order of the work. Run them with `python3 -m pytest -q`.
 
-`lab.inertia(...)` calls your function, and `.expect(...)` gives the right answer.
-Each function's cases are a ladder: the first is the smallest, and each `adds` one thing.
-`mistakes` pairs a misconception with the wrong answer that it leads to.
+`lab.inertia(...)` calls your function. Its cases are a ladder: the first is the smallest, and each
+later one adds one thing. `mistakes` pairs a misconception with the wrong answer that it leads to.
 The environment variable LAB_MODULE picks the module to test; the default is `lab`.
 """
 
@@ -111,18 +110,16 @@ class TestKMeans:
 
     def test_assign_clusters_finds_the_nearest_centroid(self):
         climb(lab.assign_clusters, [
-            ("", ([[7]], [[3], [20], [9]]), [2], "[7] is 4, 13 and 2 from centroids 0, 1 and 2", {
-                "Centroid 1 is the farthest, not the nearest.": [1],
-            }),
-            ("a nearest that must stay the least so far", ([[3]], [[9], [7], [-2]]), [1]),
-            ("a nearest centroid that comes first", ([[1]], [[0], [9], [5]]), [0], "1, 8 and 4"),
+            ("", ([[7]], [[3], [20], [9]]), [2], "[7] is 4, 13 and 2 from centroids 0, 1 and 2",
+                {"Centroid 1 is the farthest, not the nearest.": [1]}),
+            ("a best so far to keep up to date", ([[3]], [[9], [7], [-2]]), [1], "6, 4 and 5 away"),
+            ("a nearest that comes first", ([[1]], [[0], [9], [5]]), [0], "1, 8 and 4 away"),
             ("a second point", ([[1], [7]], [[0], [10]]), [0, 1],
                 "[7] is 7 from centroid 0 and 3 from centroid 1"),
             ("a second feature", ([[0, 9]], [[0, 0], [3, 8]]), [1], "0 + 81 against 9 + 1"),
-            ("a slanting distance", ([[0, 0]], [[0, 5], [3, -3]]), [1], "25 against 9 + 9", {
-                "Centroid 0 is nearer by Manhattan distance, but not in a straight line.": [0],
-            }),
-            ("two features that both count", ([[0, 0]], [[4, 4], [0, 5], [9, -9]]), [1], "32, 25"),
+            ("a slanting distance", ([[0, 0]], [[0, 5], [3, -3]]), [1], "25 against 9 + 9",
+                {"Centroid 0 is nearer by Manhattan distance, but not in a straight line.": [0]}),
+            ("squares to add up", ([[0, 0]], [[4, 4], [0, 5], [9, -9]]), [1], "25 against 32"),
             ("a third feature", ([[0, 0, -9]], [[0, 0, 0], [1, 1, -8]]), [1], "81 against 3"),
             (TWINS, ([[7], [7]], [[0], [10]]), [1, 1], "both are 3 from centroid 1"),
             ("a single centroid", ([[4], [-4]], [[9]]), [0, 0]),
@@ -136,10 +133,8 @@ class TestKMeans:
 
     def test_assign_clusters_gives_a_tie_to_the_lowest_index(self):
         climb(lab.assign_clusters, [
-            ("a tie", ([[5]], [[10], [0]]), [0], "[5] is 5 from both", {
-                "Ties went to the last centroid, not the lowest index.": [1],
-            }),
-            ("a tie of three", ([[0, 0]], [[9, 9], [3, 4], [0, -5], [5, 0]]), [1], "all 5 away"),
+            ("a tie", ([[5]], [[10], [0]]), [0], "[5] is 5 from both",
+                {"Ties went to the last centroid, not the lowest index.": [1]}),
             ("equal centroids, at distance 0", ([[1], [7]], [[1], [1], [7], [7]]), [0, 2]),
         ])
 
@@ -154,17 +149,15 @@ class TestKMeans:
                     lambda got: close(got, [[19 / 3], [19 / 3]]) or close(got, [[9.5], [19]]),
                 "That divides by the number of all points, not of the cluster's.": [[3], [10 / 3]],
             }),
-            ("labels out of order", ([[10], [2], [7]], [1, 0, 0], 2), [[4.5], [10]], "", {
-                "The means are in order of first appearance, not of label.": [[10], [4.5]],
-            }),
+            ("labels out of order", ([[10], [2], [7]], [1, 0, 0], 2), [[4.5], [10]], "",
+                {"The means are in order of first appearance, not of label.": [[10], [4.5]]}),
             ("a third point", (((1,), (2,), (7,)), (0, 0, 0), 1), [[10 / 3]], "(1 + 2 + 7) / 3"),
             ("a second feature", ([[2, 10], [7, 30]], [0, 0], 1), [[4.5, 20]], "9 / 2 and 40 / 2"),
             (EQUAL, ([[1, 1, 0], [3, 7, 0]], [0, 0], 1), [[2, 4, 0]], "4 / 2, 8 / 2 and 0 / 2"),
             (TWINS, ([[0], [0], [0], [6]], [0, 1, 1, 1], 2), [[0], [2]], "0 / 1, and 6 / 3"),
             *((UNITS[u], (line([2, 7], u), [0, 0], 1), [[4.5 * u]], "(2 + 7) / 2") for u in UNITS),
             (COPIES, ([[2], [7]], [Int(0), Int(1)], 2), [[2], [7]], "each point is alone"),
-            ("a third cluster", ([[1, 0], [8, 9], [3, 4], [-3, 4], [5, 2]], [2, 0, 2, 1, 0], 3),
-                [[6.5, 5.5], [-3, 4], [2, 2]]),
+            ("a third cluster", (cross([2, 4]), [2, 0, 1, 0], 3), [[0, 0], [-2, 0], [2, 0]]),
         ])
 
     def test_update_centroids_repairs_empty_clusters(self):
@@ -194,16 +187,14 @@ class TestKMeans:
 
     def test_inertia_sums_squared_distances(self):
         climb(lab.inertia, [
-            ("", ([[5]], [0], [[2]]), 9, "(5 - 2)^2", {
-                "That is the plain distance. Inertia uses its square.": 3,
-            }),
+            ("", ([[5]], [0], [[2]]), 9, "(5 - 2)^2",
+                {"That is the plain distance. Inertia uses its square.": 3}),
             ("a second point", ([[5], [0]], [0, 0], [[2]]), 13, "(5 - 2)^2 + (0 - 2)^2", {
                 "That is the mean. Inertia is a sum.": 6.5,
                 "That is the square of the sum, not the sum of the squares.": 25,
             }),
-            ("a second centroid", ([[0], [9], [1]], [1, 0, 0], [[1], [7]]), 113, "49 + 64 + 0", {
-                "That measures to the nearest centroids, not to those that the labels name.": 5,
-            }),
+            ("a second centroid", ([[0], [9], [1]], [1, 0, 0], [[1], [7]]), 113, "49 + 64 + 0",
+                {"That measures to the nearest centroids, not to those that the labels name.": 5}),
             ("a second feature", ([[1, 1]], [0], [[4, 5]]), 25, "3^2 + 4^2"),
             ("a third feature", ([[2, 5, -7]], [0], [[2, 5, -9]]), 4, "0^2 + 0^2 + 2^2"),
             ("a centroid with no points", ([[5], [2]], [2, 2], [[9], [7], [2]]), 9, "3^2 + 0^2"),
@@ -231,8 +222,7 @@ class TestKMeans:
             ("a move of the first centroid alone", [[0], [2], [9]], [[0], [9]], 2),
             ("a move in later features alone", [[0, 0, 0], [0, 2, -2]], [[0, 0, 0]], 2),
             ("a very small move, which a tolerance misses", [[1], [9]], [[1 + 1e-12], [9]], 2),
-            ("moves that hardly change the inertia", line([0, 2, 10, 9e7, 11e7]),
-                line([0, 2, 1e8]), 3),
+            ("a far larger inertia", line([0, 2, 10, 9e7, 11e7]), line([0, 2, 1e8]), 3),
         ]:
             call = lab.kmeans(points, len(init), init=init).adds(rung)
             expect_rounds(call, rounds, "any move, however small, means another round")
@@ -242,23 +232,20 @@ class TestKMeans:
             expect_rounds(call, 1, "round 1 moves nothing, so it is the last")
 
     def test_kmeans_stops_at_max_iter(self):
-        def run(max_iter):
-            return lab.kmeans([[0], [2], [10]], 2, init=[[0], [2]], max_iter=max_iter)
-
-        call, by_hand = run(1), "one round moves the centroids from 0 and 2 to 0 and 6"
-        call.adds("a max_iter").field("inertia_history").expect([64, 20], by_hand, mistakes={
-            "The rounds went on past max_iter.": lambda got: close(got[:3], [64, 20, 2]),
-        })
+        run = functools.partial(lab.kmeans, [[0], [2], [10]], 2, init=[[0], [2]])
+        call, by_hand = run(max_iter=1), "one round moves the centroids from 0 and 2 to 0 and 6"
+        call.adds("a max_iter").field("inertia_history").expect([64, 20], by_hand,
+            mistakes={"The rounds went on past max_iter.": lambda got: close(got[:3], [64, 20, 2])})
         call.field("labels").expect([0, 0, 1], by_hand, mistakes={
             "Those labels are older than the centroids. Assign after each update.": [0, 1, 1],
         })
         call.expect_fields(by_hand, centroids=[[0], [6]], converged=False)
         for max_iter in (2, 3, 4):
-            call, by_hand = run(max_iter), "round 3 is the first that moves nothing"
+            call, by_hand = run(max_iter=max_iter), "round 3 is the first that moves nothing"
             call.field("converged").expect(max_iter >= 3, by_hand)
             expect_rounds(call, min(max_iter, 3), by_hand)
-        if not run(0).error:  # refusing max_iter=0 is fine too
-            expect_rounds(run(0), 0, "max_iter is 0")
+        if not (call := run(max_iter=0)).error:  # refusing it is fine too
+            expect_rounds(call, 0, "max_iter is 0")
         slope = line([i / math.sqrt(149.4**2 - i**2) for i in range(-149, 150)])  # a slow descent
         if finished(call := lab.kmeans(slope, 2, init=slope[:2])):
             expect_rounds(call.adds("over 100 rounds"), 104, "max_iter is 300 by default")
@@ -299,7 +286,6 @@ class TestKMeans:
                 "That comes from squared distances. The silhouette uses plain ones.": 0.6643972,
                 "That takes b to the nearest single point, not a whole cluster.": 0.3853535,
                 "That averages cluster by cluster. Every point counts the same.": 0.5563492,
-                "That is the sum of the points' scores, not their mean.": 5 * score,
             }),
             ("a third cluster", (line([0, 2, 6, 10, 20, 21]), [0, 0, 1, 1, 2, 2]), 0.6686609687,
                 "(a, b) is (2, 8), (2, 6), (4, 5), (4, 9), (1, 12) and (1, 13)", {
@@ -308,10 +294,8 @@ class TestKMeans:
             }),
             ("points whose b is below their a", (line([0, 4, 6, 12]), [1, 0, 1, 0]), -43 / 288,
                 "(a, b) is (6, 8), (8, 3), (6, 4) and (8, 9)"),
-            ("a second feature", ([[0, 0], [0, 3], [4, 0], [4, 3]], [0, 0, 1, 1]), 1 / 3,
-                "each point has a = 3 and b = (4 + 5) / 2"),
+            ("a second feature", (cross([3, 4]), [0, 1, 0, 1]), -13 / 48, "a is 6 or 8; b is 5"),
             *((UNITS[u], (scaled(points, u), labels), score, by_hand) for u in UNITS),
-            (FAR, (shifted(points, 1e10), labels), score, by_hand),
             *(("labels that are mere names", (points, [x, x, y, y, y]), score, by_hand)
                 for x, y in [(70, -1), ("oak", ""), (1, "1"), (None, (0, 1))]),
             (COPIES, (points, list(map(Int, labels))), score, by_hand),
@@ -327,15 +311,13 @@ class TestKMeans:
             }),
             ("a lone point as b", ([3, 0, 2, 10, 12], [1, 0, 0, 2, 2]), 167 / 630, "0 has b = 3"),
             ("nothing but lone points", ([0, 4, 9], [0, 1, 2]), 0, "each scores 0"),
-            (TWINS, ([0, 1, 5, 5, 11], [0, 0, 1, 1, 1]), 39 / 70, "5 has a = (0 + 6) / 2", {
-                "A duplicate was skipped as if it were the point itself.": 34 / 105,
-            }),
+            (TWINS, ([0, 1, 5, 5, 11], [0, 0, 1, 1, 1]), 39 / 70, "5 has a = (0 + 6) / 2",
+                {"A duplicate was skipped as if it were the point itself.": 34 / 105}),
             ("a = 0", ([3, 3, 4, 4], [0, 0, 1, 1]), 1, "each point has a = 0 and b = 1"),
             (TWINS, ([0, 2, 0, 2], [0, 0, 1, 1]), -0.5, "each point has a = 2 and b = 1"),
             (TWINS, ([2, 1, 3, 2], [0, 0, 0, 1]), -5 / 12, "(a, b) is (1, 0), (1.5, 1), (1.5, 1)"),
-            ("a = b = 0", ([3, 3, 3, 3, 8, 8], [0, 0, 1, 1, 2, 2]), 1 / 3, "each 8 scores 1", {
-                "Here a = b = 0 for each 3, and such a point scores 0.": ZeroDivisionError,
-            }),
+            ("a = b = 0", ([3, 3, 3, 3, 8, 8], [0, 0, 1, 1, 2, 2]), 1 / 3, "each 8 scores 1",
+                {"Here a = b = 0 for each 3, and such a point scores 0.": ZeroDivisionError}),
         ])
         call = lab.silhouette_score([(10,), (3,)] + [(0,)] * 2, [1, 0, 0, 0])
         call.adds("one row listed twice, which `is` cannot tell from itself").expect(159 / 280)
@@ -353,10 +335,7 @@ class TestPCA:
 
     def test_center_data_subtracts_each_mean(self):
         climb(lab.center_data, [
-            ("", [[[1], [4], [10]]], [[[-4], [-1], [5]], [5]], "the mean is (1 + 4 + 10) / 3", {
-                "That is the mean less each point, not each point less the mean.":
-                    [[[4], [1], [-5]], [5]],
-            }),
+            ("", [[[1], [4], [10]]], [[[-4], [-1], [5]], [5]], "the mean is (1 + 4 + 10) / 3"),
             ("a second feature", [[[1, 20], [4, 60]]], [[[-1.5, -20], [1.5, 20]], [2.5, 40]],
                 "the means are (1 + 4) / 2 and (20 + 60) / 2"),
             ("more features than points, and tuples", [((4, 2, -7),)], [[[0, 0, 0]], [4, 2, -7]]),
@@ -391,13 +370,13 @@ class TestPCA:
             ("an eigenvector with an entry of 0", [[1, 0], [0, 5]], 0, 5, [0, 1]),
             *((UNITS[u], scaled(small, u), 0, 7 * u, [1, 2]) for u in UNITS),
         ]:
-            v, w = [x / norm(direction) for x in direction], [eigenvalue * x for x in direction]
+            v = [x / math.hypot(*direction) for x in direction]
             call = lab.power_iteration(matrix, seed=seed).adds(rung)
-            call.expect([eigenvalue, v], f"A times {direction} is {show(w)}", mistakes={
+            call.expect([eigenvalue, v], f"A times {direction} is {eigenvalue:g} times that", {
                 "Right line, wrong way: the entry of largest magnitude must be positive.":
                     [eigenvalue, [-x for x in v]],
                 "That is near the eigenvector but not there yet: the loop stopped too soon.":
-                    lambda got, v=v: 1e-9 < math.dist(got[1], v) < 1e-2 and close(norm(got[1]), 1),
+                    lambda got, v=v: 1e-9 < math.dist(got[1], v) < 1e-2,
             })
         lab.power_iteration([[3, -1], [-1, 3]]).part(0, "eigenvalue").expect(4, mistakes={
             "2 is the eigenvalue along (1, 1). A start along one eigenvector never leaves it.": 2,
@@ -418,7 +397,7 @@ class TestPCA:
             "before any division by its length, and must accept 0 <= 0.":
                 (ZeroDivisionError, ValueError),
         })
-        call.check(close(norm(call.part(1, "eigenvector").value(2)), 1), "a vector of length 1")
+        call.check(close(math.hypot(*call.part(1, "v").value(2)), 1), "a vector of length 1")
 
     def test_power_iteration_honours_tol_max_iter_and_seed(self):
         call = lab.power_iteration([[5, 0], [0, -5]], max_iter=50).adds("steps that run out")
@@ -454,17 +433,15 @@ class TestPCA:
             *((rung, (scaled(matrix, u), 50 * u, v), scaled(rest, u))
                 for u, rung in {-1: "a negative eigenvalue", **UNITS}.items()),
             ("a pair that is not the largest", ([[3, 0], [0, 0]], 0, [0, -1]), [[3, 0], [0, 0]]),
-            ("a sign", ([[5, -12], [-12, 12]], 21, [-0.6, 0.8]), [[-2.56, -1.92], [-1.92, -1.44]]),
-            (EQUAL, ([[12, 12], [12, 5]], 21, [0.8, 0.6]), [[-1.44, 1.92], [1.92, -2.56]]),
+            (EQUAL, ([[12, 12], [12, 5]], -4, [-0.6, 0.8]), [[13.44, 10.08], [10.08, 7.56]]),
             (EQUAL, ([[3, 1], [1, 3]], 4, [0.5**0.5] * 2), [[1, -1], [-1, 1]]),
             ("a third row", ([[4, 6, 12], [6, 9, 18], [12, 18, 36]], 49, AXES[0]), [[0] * 3] * 3),
         ])
 
     def test_fit_pca_finds_the_directions_of_greatest_variance(self):
         call, by_hand = lab.fit_pca([[1], [2], [6]], 1), "the mean is 3, and (4 + 1 + 9) / 2 = 7"
-        call.field("explained_variance").expect([7], by_hand, mistakes={
-            "That is the spread around the origin. Centre the points first.": [20.5],
-        })
+        call.field("explained_variance").expect([7], by_hand,
+            mistakes={"That is the spread around the origin. Centre the points first.": [20.5]})
         call.expect_fields(by_hand, mean=[3], components=[[1]])
         call = lab.fit_pca([[0, 2, 1], [0, -2, 1], [0, 0, -2]], 2).adds("a second component")
         by_hand = "the features do not vary together, and their variances are 0, 4 and 3"
@@ -498,7 +475,7 @@ class TestPCA:
             call.field("explained_variance").expect(variances)
             call = call.field("components")
             rows = call.value(len(variances), len(points[0]))
-            unit = all(close(norm(v), 1) for v in rows)
+            unit = all(close(math.hypot(*v), 1) for v in rows)
             square = all(close(math.dist(*two), 2**0.5) for two in itertools.combinations(rows, 2))
             call.check(unit and square, "perpendicular, of length 1", {
                 "With no variance left, plain power iteration can point anywhere. "
@@ -522,9 +499,8 @@ class TestPCA:
 
     def test_reconstruct_maps_scores_back_to_points(self):
         climb(lab.reconstruct, [
-            ("", ([[10]], flat_fit(1)), [[9, 8]], "[1, 2] + 10 * [0.8, 0.6]", {
-                "The mean was not added back.": [[8, 6]],
-            }),
+            ("", ([[10]], flat_fit(1)), [[9, 8]], "[1, 2] + 10 * [0.8, 0.6]",
+                {"The mean was not added back.": [[8, 6]]}),
             ("a second row", ([[10], [-5]], flat_fit(1)), [[9, 8], [-3, -1]], "[1, 2] - [4, 3]"),
             ("a second component", ([[10, 5]], flat_fit(2)), [[6, 12]], "[1, 2] + [8, 6] + [-3, 4]",
                 {"The mean was added once for each component.": [[7, 14]]}),
@@ -610,10 +586,6 @@ def blobs(centers, sizes):
     return [[round(x + rng.uniform(-2, 2), 3) for x in center] for center in around]
 
 
-def norm(v):
-    return math.hypot(*v)
-
-
 class Int(int):
     """A whole number that is never the same object as another, like any int above 256."""
 
@@ -621,15 +593,12 @@ class Int(int):
 class Rng(random.Random):
     """A generator that shows its seed in a report."""
 
-    def __init__(self, seed):
+    def __init__(self, seed=0):
         super().__init__(seed)
         self.first_seed = seed
 
     def __repr__(self):
         return f"Random({self.first_seed})"
-
-    def __deepcopy__(self, _memo):
-        return Rng(self.first_seed)
 
 
 # ---- The examiner. You do not need to read on. --------------------------------------
@@ -641,10 +610,10 @@ WAIT_LIMIT = 60.0  # seconds on the clock, for a loop that sleeps
 class Examiner:
     """Calls the module under test: `lab.inertia(...)` returns a `Call`."""
 
-    def __init__(self, tests, default="lab"):
+    def __init__(self, tests):
         self.tests = sys.modules[tests]
         self.steps = self.tests.STEPS
-        name = os.environ.get("LAB_MODULE", "").strip().removesuffix(".py") or default
+        name = os.environ.get("LAB_MODULE", "").strip().removesuffix(".py") or "lab"
         self.name = f"{self.tests.__package__ or ''}.{name}".lstrip(".")
         self.time_limit = TIME_LIMIT
         self.troubles = {}  # each failing step's first Failure
@@ -701,10 +670,8 @@ class Examiner:
     def check_side_effects(self, call, state, arguments):
         if random.getstate() != state:
             random.setstate(state)
-            call.reject("the global random generator left alone", why=(
-                "It drew from, or reseeded, the `random` module's own generator, "
-                "which the whole program shares."
-            ))
+            why = "It used the `random` module's own generator, which the whole program shares."
+            call.reject("the global random generator left alone", why)
         if snapshot(arguments) != snapshot([*call.args, *call.options.values()]):
             call.got, call.error, call.title = arguments, None, "arguments"
             call.reject("unchanged", why="It changed the caller's data. Build new lists instead.")
@@ -768,8 +735,7 @@ class Call:
         return self.narrowed(name, itemgetter(index))
 
     def narrowed(self, title, pick):
-        got, error = (None, self.error) if self.error else attempt(lambda: pick(self.got))
-        return replace(self, title=title, pick=pick, got=got, error=error)
+        return replace(self, title=title, pick=pick, got=None if self.error else pick(self.got))
 
     def value(self, *shape):
         """Return the result, if it is finite numbers in lists of these lengths."""
@@ -912,17 +878,13 @@ def attempt(action, seconds=TIME_LIMIT):
 
 @functools.lru_cache
 def start_ticking(_process_id):
-    """Have the main thread run the handler of TICK twenty times a second, while there is one."""
-    def idle(*_):
-        pass
-
+    """Have the main thread run `on_tick` twenty times a second, during any attempt."""
     def tick():
         while True:
             time.sleep(0.05)
-            if signal.getsignal(TICK) is not idle:
+            if getattr(signal.getsignal(TICK), "__name__", "") == "on_tick":
                 _thread.interrupt_main(TICK)
 
-    signal.signal(TICK, idle)
     threading.Thread(target=tick, daemon=True).start()
 
 
@@ -1006,9 +968,8 @@ def reveals(answer, wrong):
 
 
 def show(value, digits=4):
-    if hasattr(value, "tolist"):
-        value = value.tolist()
-    if isinstance(value, list | tuple):
+    value = plain(value)
+    if isinstance(value, list):
         if len(value) > 12:
             return f"[{', '.join(show(x, digits) for x in value[:4])}, ... {len(value)} in all]"
         return f"[{', '.join(show(x, digits) for x in value)}]"

@@ -13,7 +13,6 @@ from test_lab import (
     close,
     cross,
     finished,
-    norm,
     scaled,
     show,
 )
@@ -63,7 +62,7 @@ class TestBlockPower:
             ("an eigenvalue of 0", [[1, 2], [2, 4]], [5, 0], [[1, 2], [2, -1]]),
             *((UNITS[u], scaled(SMALL, u), [7 * u], [[1, 2]]) for u in UNITS),
         ]:
-            vectors = [[x / norm(v) for x in v] for v in directions]
+            vectors = [[x / math.hypot(*v) for x in v] for v in directions]
             by_hand = f"A times {directions[-1]} is {show(scaled(directions, eigenvalues[-1])[-1])}"
             for seed in range(3):
                 call = lab.block_power_iteration(matrix, len(vectors), seed=seed).adds(rung)
@@ -178,7 +177,7 @@ class TestBlockPower:
 
 def expect_perpendicular(call):
     u, v = call.value(2, 2)
-    sides = [norm(u), norm(v), math.dist(u, v)]
+    sides = [math.hypot(*u), math.hypot(*v), math.dist(u, v)]
     call.check(close(sides, [1, 1, 2**0.5]), "perpendicular, of length 1")
 
 

@@ -19,7 +19,7 @@ BY_STEP: dict[str, list[tuple[str, ...]]] = {
     "center_data": [
         ("It writes the centred values into the caller's rows.", f"centered = [[{CENTRED} for j in range(d)] for point in points]",
          "centered = list(points)\n    for point in centered:\n        for j in range(d):\n            point[j] -= mean[j]", "caller's data"),
-        ("It subtracts each point from the mean.", CENTRED, "mean[j] - point[j]", "mean less each point"),
+        ("It subtracts each point from the mean.", CENTRED, "mean[j] - point[j]", "-1 times"),
         ("It returns the pair the wrong way round.", "return centered, mean", "return mean, centered", "wrong way round"),
         ("It returns the centred points without the mean.", "return centered, mean", "return centered"),
         ("It returns a row for each feature.", "j in range(d)] for point in points", "point in points] for j in range(d)"),
