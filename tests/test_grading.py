@@ -84,6 +84,11 @@ RIGHT = {
     "import sys; sys.path.insert(0, '..')\nimport utils",
     "a slow trial": SOLVED + "\nsilhouette_score([[i] for i in range(40000)], [0, 1] * 20000)",
     "an endless trial": SOLVED + "\nwhile True: kmeans([[0]], 1)",
+    "trials that hide names": SOLVED + "\nsum = 0\nmax, norm = 3, 2.0\nmath = 3",
+    "a constant named like a builtin": SOLVED.replace(
+        "range(n_components)", "range(id, n_components)"
+    )
+    + "\nid = 0",
     "trials that end Python": f"import os; os._exit(0)\n{SOLVED}\n{STUCK}",
     "a raise left below": with_assign().replace(
         "for row in rows]\n", 'for row in rows]\n    raise NotImplementedError("x")\n'

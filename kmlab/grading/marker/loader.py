@@ -13,6 +13,7 @@ import sys
 from contextlib import suppress
 from functools import partial
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
+from inspect import ismodule
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -28,7 +29,7 @@ LAZY_ANNOTATIONS = __future__.annotations.compiler_flag  # so that np.ndarray in
 class Loader:
     def __init__(self, worker: Worker, reference: dict[str, Any]) -> None:
         self.worker, self.scratch = worker, Path.cwd()
-        self.functions = {name for name, value in reference.items() if callable(value)}
+        self.called = {name for name, value in reference.items() if callable(value)}
         self.steps = [*STEPS, *worker.lab.steps]
         self.modules: list[ModuleType] = []
         self.unparsed: dict[str, SyntaxError] = {}  # by the name of the function that it is in
@@ -49,6 +50,9 @@ class Loader:
         path = Path(str(module.__file__))
         statements, errors = parse(path.read_text("utf-8"), str(path))
         self.unparsed |= errors
+        nodes = (node for statement in statements for node in ast.walk(statement))
+        calls = (node.func for node in nodes if isinstance(node, ast.Call))
+        self.called |= {function.id for function in calls if isinstance(function, ast.Name)}
         for error in list(errors.values())[:3]:
             failure = Failure("", error=error)
             self.worker.tell(note=f"{failure.raised} at {failure.places[-1]}")
@@ -66,11 +70,13 @@ class Loader:
             seconds = math.inf  # each of its own statements has a limit
         elif any(step in code.co_names for step in self.steps):
             seconds = TIME_LIMIT / 6  # a trial is not worth waiting for
-        before = {name: names.get(name) for name in code.co_names if name in self.functions}
+        before = {name: (vars(builtins) | names).get(name) for name in code.co_names}
         _, error = attempt(partial(exec, code, names), seconds)
-        for name, function in before.items():
-            if callable(function) and not callable(names.get(name)):
-                names[name] = function  # it was lost to a trial, such as `trace = trace(matrix)`
+        for name, value in before.items():
+            is_needed = ismodule(value) or (callable(value) and name in self.called)
+            is_data = not (callable(names.get(name, value)) or ismodule(names.get(name, value)))
+            if is_needed and is_data:
+                names[name] = value  # it was lost to a trial, such as `sum = 0` in a notebook
         if error:
             raise error
 
