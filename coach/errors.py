@@ -1,22 +1,13 @@
-"""Puts Python's errors in plain words, and names the misuses that this lab invites."""
+"""Puts Python's errors in plain words."""
 
 import ast
-import builtins
-import dataclasses
 import re
 import traceback
-from collections.abc import Iterator
 from typing import Any
 
 from coach.source import definition
-from test_lab import Call, Failure, is_students, show
+from test_lab import Failure, is_students, show
 
-PAIRS = {
-    "center_data": "(centered, mean)",
-    "power_iteration": "(eigenvalue, eigenvector)",
-    "next_component": "(variance, component)",
-}
-RESULTS = {"kmeans": "KMeansResult", "fit_pca": "PCAResult"}  # in case the annotation is gone
 NUMBER, LIST = "'?(?:int|float)'?", "'?(?:list|tuple)'?"
 # Python's words, and ours. A group in the first fills the gap in the second.
 MESSAGES = {
@@ -46,62 +37,6 @@ MESSAGES = {
     r"IndexError|KeyError": "This line asks for an entry that is not there.",
     "RecursionError": "The function calls itself, and never stops.",
 }
-
-
-def misuse(failure: Failure, functions: list[Any]) -> str:
-    """Return what is certainly wrong in the student's source, if that explains the failure."""
-    call = failure.call
-    trees = [tree for tree in map(definition, functions) if tree]
-    if isinstance(failure.error, NotImplementedError) and str(failure.error) == call.step:
-        return "The stub's `raise NotImplementedError` is still there, and it runs. Delete it."
-    if failure.error and (name := hidden_function(failure.error)):
-        return f"A variable called {name} hides the function {name} in here. Rename the variable."
-    lacks_a_field = call.pick and not call.title
-    if lacks_a_field and call.got is not None and (result := result_class(call)):
-        return f"That is a {type(call.got).__name__}. Return a {result}."
-    return next((words for tree in trees for words in unopened_pairs(tree)), "")
-
-
-def result_class(call: Call) -> str:
-    """Return how the step's result is built, such as `Scaler(mean, spread)`."""
-    module, _ = call.examiner.loaded
-    annotated = getattr(call.examiner.find(call.step), "__annotations__", {}).get("return")
-    kind = getattr(module, RESULTS.get(call.step, ""), annotated)
-    if not isinstance(kind, type) or not dataclasses.is_dataclass(kind):
-        return ""
-    return f"{kind.__name__}({', '.join(field.name for field in dataclasses.fields(kind))})"
-
-
-def hidden_function(error: BaseException) -> str:
-    """Return the name of a function that the failing line calls, but that a variable hides."""
-    frame, nodes = failing_line(error)
-    for node in nodes:
-        if isinstance(node, ast.Call) and isinstance(node.func, ast.Name):
-            name = node.func.id
-            outer = frame.f_globals.get(name, getattr(builtins, name, None))
-            code = frame.f_code
-            is_local = name in code.co_varnames + code.co_cellvars + code.co_freevars
-            if callable(outer) and is_local and not callable(frame.f_locals.get(name)):
-                return name
-    return ""
-
-
-def unopened_pairs(tree: ast.FunctionDef) -> Iterator[str]:
-    """Yield a sentence for each pair that is neither unpacked, indexed nor returned."""
-    opened = set()
-    for node in ast.walk(tree):
-        is_unpacked = isinstance(node, ast.Assign) and isinstance(node.targets[0], ast.Tuple)
-        is_indexed = isinstance(node, ast.Subscript) and isinstance(node.slice, ast.Constant)
-        if is_unpacked or is_indexed or isinstance(node, ast.Starred | ast.Return):
-            opened.add(ast.unparse(getattr(node, "value", None) or node))
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Assign) and ast.unparse(node.targets[0]) in opened:
-            opened.add(ast.unparse(node.value))
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Call) and ast.unparse(node) not in opened:
-            name = ast.unparse(node.func)
-            if name in PAIRS:
-                yield f"{name} returns a pair, {PAIRS[name]}, and here it is never taken apart."
 
 
 def plain_words(failure: Failure) -> str:

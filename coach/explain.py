@@ -4,7 +4,7 @@ import linecache
 import sys
 from typing import Any
 
-from coach import errors, probes, variables
+from coach import errors, misuses, probes, variables
 from coach.helpers import GIVEN, edited_helper
 from coach.replay import own_functions, replay
 from coach.suspects import find_suspect
@@ -29,7 +29,7 @@ def investigate(failure: Failure, search: bool) -> None:
         return
 
     functions = own_functions(call, run)
-    if misuse := errors.misuse(failure, functions):
+    if misuse := misuses.misuse(failure, functions):
         failure.why, failure.notes = misuse, []
         return
     if not failure.why:
