@@ -4,6 +4,7 @@ import ast
 import builtins
 import dataclasses
 from collections.abc import Iterator
+from itertools import chain
 from typing import Any
 
 from coach.errors import failing_line
@@ -29,7 +30,9 @@ def misuse(failure: Failure, functions: list[Any]) -> str:
     lacks_a_field = call.pick and not call.title
     if lacks_a_field and call.got is not None and (result := result_class(call)):
         return f"That is a {type(call.got).__name__}. Return a {result}."
-    return next((words for tree in trees for words in unopened_pairs(tree)), "")
+    nodes = [node for tree in trees for node in ast.walk(tree)]
+    pairs = unopened_pairs(nodes) if failure.error else []
+    return next(chain(pairs, false_friends(nodes)), "")
 
 
 def result_class(call: Call) -> str:
@@ -56,19 +59,31 @@ def hidden_function(error: BaseException) -> str:
     return ""
 
 
-def unopened_pairs(tree: ast.FunctionDef) -> Iterator[str]:
-    """Yield a sentence for each pair that is neither unpacked, indexed nor returned."""
-    opened = set()
-    for node in ast.walk(tree):
-        is_unpacked = isinstance(node, ast.Assign) and isinstance(node.targets[0], ast.Tuple)
-        is_indexed = isinstance(node, ast.Subscript) and isinstance(node.slice, ast.Constant)
-        if is_unpacked or is_indexed or isinstance(node, ast.Starred | ast.Return):
-            opened.add(ast.unparse(getattr(node, "value", None) or node))
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Assign) and ast.unparse(node.targets[0]) in opened:
-            opened.add(ast.unparse(node.value))
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Call) and ast.unparse(node) not in opened:
-            name = ast.unparse(node.func)
-            if name in PAIRS:
+def unopened_pairs(nodes: list[ast.AST]) -> Iterator[str]:
+    """Yield a sentence for each pair that is neither taken apart, returned nor stored."""
+    handled: list[ast.AST] = []
+    for node in nodes:
+        match node:
+            case ast.Assign([ast.Tuple()], value) | ast.Subscript(value, ast.Constant()):
+                handled.append(value)
+            case ast.Starred(value) | ast.Return(ast.expr() as value) | ast.List([value]):
+                handled.append(value)
+            case ast.Call(ast.Attribute(attr="append"), [value]):
+                handled.append(value)
+    texts = {ast.unparse(node) for node in handled}
+    for node in nodes:  # a pair may be handled by the name that it was given
+        if isinstance(node, ast.Assign) and ast.unparse(node.targets[0]) in texts:
+            texts.add(ast.unparse(node.value))
+    for node in nodes:
+        match node:
+            case ast.Call(ast.Name(name)) if name in PAIRS and ast.unparse(node) not in texts:
                 yield f"{name} returns a pair, {PAIRS[name]}, and here it is never taken apart."
+
+
+def false_friends(nodes: list[ast.AST]) -> Iterator[str]:
+    for node in nodes:
+        match node:
+            case ast.BinOp(op=ast.BitXor(), right=ast.Constant(2 | 0.5)):
+                yield f"Line {node.lineno} uses ^, which is not a power in Python. That is **."
+            case ast.Call(ast.Attribute(attr="append"), [ast.Call(ast.Attribute(attr="choices"))]):
+                yield f"On line {node.lineno}, `choices` gives a list of one draw. [0] takes it out."

@@ -147,6 +147,8 @@ def test_code_that_an_edit_could_send_into_an_unstoppable_loop_is_not_searched(e
         ("inertia", "return sum(labels[0])", "One number is used here as if it were a list"),
         ("inertia", "return len([].append(1))", "A value here is None"),
         ("inertia", "return totl", "Nothing is called totl"),
+        ("inertia", "return (points[0][0] - centroids[0][0]) ^ 2", "not a power in Python"),
+        ("kmeans_pp_init", "picks = []\npicks.append(rng.choices(points))\nreturn picks", "[0]"),
         ("inertia", "pass", "The result is None"),
         ("inertia", "return math.nan", "NaN"),
         ("assign_clusters", "return (0 for _ in points)", "lazy iterator"),
@@ -248,3 +250,8 @@ def test_an_extensions_own_classes_and_helpers_are_known(student, folder, code, 
     output = run_pytest(f"extensions/{folder}", cwd=student).stdout
     assert words in output
     assert "has been changed" not in output
+
+
+def test_a_pair_that_is_stored_whole_is_not_blamed(explained):
+    body = "pairs = []\npairs.append(center_data(points))\nreturn pairs[9]"
+    assert "pair," not in explained("fit_pca", body).why.replace("pairs", "")
