@@ -35,6 +35,11 @@ MESSAGES = {
     "same number of dimensions|vectors of one length|zip\\(\\) argument": "Two vectors that are "
     "combined here have different lengths.",
     r"IndexError|KeyError": "This line asks for an entry that is not there.",
+    "'int' object has no attribute '(?:choi|rand|samp|unif)": "A seed is used here in place of a "
+    "generator. `random.Random(seed)` makes one from it.",
+    r"AttributeError: '(\w+)' object has no attribute '(\w+)'": "This is a {}, which has no {}.",
+    r"(\w+)\(\) (?:missing|takes) .*argument": "This call does not fit the `def` line of {}.",
+    "reading from stdin|EOFError": "Nobody can type while the tests run, so `input` cannot work.",
     "RecursionError": "The function calls itself, and never stops.",
 }
 
@@ -45,6 +50,20 @@ def plain_words(failure: Failure) -> str:
     for pattern, words in MESSAGES.items():
         if match := re.search(pattern, failure.raised):
             return words.format(*match.groups())
+    return ""
+
+
+def on_loading(failure: Failure) -> str:
+    """Explain why the file could not be loaded, where Python's own words do not."""
+    error, frames = failure.error, failure.frames
+    if isinstance(error, SyntaxError):
+        word = re.match(r"\s*(lambda|class|in|from)\s*[-+*/]?[=,]", error.text or "")
+        return f"Python keeps the word {word[1]} for itself: choose another name." if word else ""
+    if len(frames) > 1 and frames[0].name == "<module>":
+        return (
+            f"Line {frames[0].lineno} runs as the file loads, before anything below it exists. "
+            "Put a trial at the very end, under `if __name__ == '__main__':`."
+        )
     return ""
 
 

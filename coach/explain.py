@@ -21,7 +21,10 @@ def explain(failure: Failure, *, search: bool = True) -> None:
 def investigate(failure: Failure, search: bool) -> None:
     call = failure.call
     failure.frames = [frame for frame in failure.frames if frame.name not in GIVEN]
-    if call is None or is_debugging(call.examiner.find(call.step)):
+    if call is None:
+        failure.why = errors.on_loading(failure)
+        return
+    if is_debugging(call.examiner.find(call.step)):
         return
     run = replay(call)
     if helper := edited_helper(call.examiner.loaded[0], [code.co_name for code in run.called]):

@@ -95,7 +95,7 @@ class Coach:
         current = self.current
         if current and current.lab.loaded[1]:
             self.write_failure(out, current)
-            out.line("Next: fix that line. No test can run until the file loads.", bold=True)
+            out.line("Next: fix that. No test can run until the file loads.", bold=True)
             return
         for step in ran:
             out.line(step.line, green=step.status == "ok", red=step.status == "FAILS")

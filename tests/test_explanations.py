@@ -149,6 +149,8 @@ def test_code_that_an_edit_could_send_into_an_unstoppable_loop_is_not_searched(e
         ("inertia", "return totl", "Nothing is called totl"),
         ("inertia", "return (points[0][0] - centroids[0][0]) ^ 2", "not a power in Python"),
         ("kmeans_pp_init", "picks = []\npicks.append(rng.choices(points))\nreturn picks", "[0]"),
+        ("kmeans", "kmeans_pp_init(points, k, seed)", "A seed is used here"),
+        ("inertia", "return squared_distance(points[0])", "the `def` line of squared_distance"),
         ("inertia", "pass", "The result is None"),
         ("inertia", "return math.nan", "NaN"),
         ("assign_clusters", "return (0 for _ in points)", "lazy iterator"),
@@ -255,3 +257,13 @@ def test_an_extensions_own_classes_and_helpers_are_known(student, folder, code, 
 def test_a_pair_that_is_stored_whole_is_not_blamed(explained):
     body = "pairs = []\npairs.append(center_data(points))\nreturn pairs[9]"
     assert "pair," not in explained("fit_pca", body).why.replace("pairs", "")
+
+
+@pytest.mark.parametrize(
+    ("code", "words"),
+    [("lambda = 2", "keeps the word lambda"), ("kmeans([[0], [2]], 2)", "Put a trial at the very")],
+)
+def test_a_file_that_does_not_load_says_why(student, code, words):
+    source = SOLVED.replace("# ---- Part 2", f"{code}\n# ---- Part 2")
+    (student / "lab.py").write_text(source, encoding="utf-8")
+    assert words in run_pytest(cwd=student).stdout
