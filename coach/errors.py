@@ -59,7 +59,7 @@ def on_loading(failure: Failure) -> str:
     if isinstance(error, SyntaxError):
         word = re.match(r"\s*(lambda|class|in|from)\s*[-+*/]?[=,]", error.text or "")
         return f"Python keeps the word {word[1]} for itself: choose another name." if word else ""
-    if len(frames) > 1 and frames[0].name == "<module>":
+    if len(frames) > 1 and frames[0].name == "<module>" and frames[1].name != "<module>":
         return (
             f"Line {frames[0].lineno} runs as the file loads, before anything below it exists. "
             "Put a trial at the very end, under `if __name__ == '__main__':`."

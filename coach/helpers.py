@@ -1,12 +1,14 @@
 """Notices a given helper that was edited, so that a right function is not blamed for it."""
 
+import ast
 import copy
+import linecache
 from collections.abc import Collection
 from functools import partial
 from types import ModuleType
 from typing import Any
 
-from test_lab import attempt, close, plain, show
+from test_lab import attempt, close, plain, show, where
 
 # Arguments and the right result for each helper, after those that it is built on.
 FACTS: dict[str, tuple[tuple[Any, ...], Any]] = {
@@ -38,8 +40,22 @@ def edited_helper(module: ModuleType, used: Collection[str]) -> str:
             got, error = attempt(partial(getattr(module, name), *copy.deepcopy(args)), seconds=1)
             if error or not close(plain(got), want):
                 outcome = f"raises {type(error).__name__}" if error else f"gives {show(got)}"
+                code = getattr(module, name).__code__
                 return (
                     f"This call uses the given helper {name}, which has been changed: "
-                    f"{name}({', '.join(map(show, args))}) should be {show(want)}, but {outcome}."
+                    f"{name}({', '.join(map(show, args))}) should be {show(want)}, but {outcome}. "
+                    f"Undo that at {where(code.co_filename, code.co_firstlineno)}, "
+                    f"or run `kmlab reset {name}`."
                 )
+    return ""
+
+
+def replaced_helper(module: ModuleType, trees: list[ast.FunctionDef]) -> str:
+    """Name a helper of the student's that a given one, further down the file, replaces."""
+    source = "".join(linecache.getlines(getattr(module, "__file__", "")))
+    own_part, banner, _ = source.partition("\n# ---- Given")
+    used = {node.id for tree in trees for node in ast.walk(tree) if isinstance(node, ast.Name)}
+    for name in sorted(GIVEN & used):
+        if banner and f"\ndef {name}(" in own_part:
+            return f"Your {name} is replaced by the given {name}, further down. Rename yours."
     return ""

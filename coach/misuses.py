@@ -8,6 +8,7 @@ from itertools import chain
 from typing import Any
 
 from coach.errors import failing_line
+from coach.helpers import replaced_helper
 from coach.source import definition
 from test_lab import Call, Failure
 
@@ -27,6 +28,8 @@ def misuse(failure: Failure, functions: list[Any]) -> str:
         return "The stub's `raise NotImplementedError` is still there, and it runs. Delete it."
     if failure.error and (name := hidden_function(failure.error)):
         return f"A variable called {name} hides the function {name} in here. Rename the variable."
+    if failure.error and (words := replaced_helper(call.examiner.loaded[0], trees)):
+        return words
     lacks_a_field = call.pick and not call.title
     if lacks_a_field and call.got is not None and (result := result_class(call)):
         return f"That is a {type(call.got).__name__}. Return a {result}."
@@ -86,4 +89,4 @@ def false_friends(nodes: list[ast.AST]) -> Iterator[str]:
             case ast.BinOp(op=ast.BitXor(), right=ast.Constant(2 | 0.5)):
                 yield f"Line {node.lineno} uses ^, which is not a power in Python. That is **."
             case ast.Call(ast.Attribute(attr="append"), [ast.Call(ast.Attribute(attr="choices"))]):
-                yield f"On line {node.lineno}, `choices` gives a list of one draw. [0] takes it out."
+                yield f"On line {node.lineno}, `choices` gives a list: [0] takes the draw out."

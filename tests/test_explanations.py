@@ -7,6 +7,7 @@ import pytest
 
 from coach import helpers, suspects
 from coach.explain import investigate
+from coach.steps import examine
 from coach.suite import failures_of
 from kmlab.course import CORE
 from kmlab.course.source import replace_function
@@ -267,3 +268,10 @@ def test_a_file_that_does_not_load_says_why(student, code, words):
     source = SOLVED.replace("# ---- Part 2", f"{code}\n# ---- Part 2")
     (student / "lab.py").write_text(source, encoding="utf-8")
     assert words in run_pytest(cwd=student).stdout
+
+
+def test_a_helper_that_a_given_one_replaces_is_named(use):
+    own = "def average(rows):\n    return [sum(c) / len(rows) for c in zip(*rows)]\n\n\n"
+    source = written("center_data", "return points, average(points)")
+    lab = use(source.replace("def center_data", f"{own}def center_data"))
+    assert "Your average is replaced" in examine(lab, "center_data").failures[0].why
