@@ -79,6 +79,15 @@ def test_reset_brings_back_a_deleted_function(student):
     assert "to do   12 project" in run_pytest(cwd=student).stdout
 
 
+def test_reset_puts_back_a_given_helper_if_the_lab_has_what_it_needs(student):
+    lab = student / "lab.py"
+    lab.write_text(SOLVED.replace("math.hypot(*v)", "sum(v)"), encoding="utf-8")
+    assert "as it was given again" in kmlab("reset", "norm", cwd=student).stdout
+    assert lab.read_text(encoding="utf-8") == SOLVED
+    lab.write_text(SOLVED.replace("flatten", "unroll"), encoding="utf-8")
+    assert_refused(kmlab("reset", "transpose", cwd=student), "needs flatten")
+
+
 def test_watch_survives_loops_syntax_errors_and_saves_by_renaming(student, tmp_path_factory):
     log = tmp_path_factory.mktemp("watch") / "log"
 

@@ -4,17 +4,21 @@ import click
 @click.command("reset")
 @click.argument("function")
 def command(function: str) -> None:
-    """Put the stub of FUNCTION back, and keep a copy of your version."""
+    """Put back the stub of FUNCTION, or a given helper, and keep a copy of your version."""
+    from kmlab.course import CORE
     from kmlab.course.source import replace_function
-    from kmlab.course.stubs import function_stub
+    from kmlab.course.stubs import function_stub, given_helper
     from kmlab.course.workspace import find_workspace, to_bytes
     from kmlab.io.files import write_keeping_copy
 
     workspace = find_workspace()
-    topic = workspace.topic_of(function)
-    stub = function_stub(topic, function, workspace.steps(topic))
-    source = replace_function(workspace.source(topic), function, stub)
+    topic, state = CORE, "as it was given"
+    text = given_helper(function, workspace.source(CORE))
+    if not text:
+        topic, state = workspace.topic_of(function), "a stub"
+        text = function_stub(topic, function, workspace.steps(topic))
+    source = replace_function(workspace.source(topic), function, text)
     if copy := write_keeping_copy(workspace.lab(topic), to_bytes(source)):
-        click.echo(f"{function} is a stub again. Your version is in {topic.folder / copy.name}.")
+        click.echo(f"{function} is {state} again. Your version is in {topic.folder / copy.name}.")
     else:
-        click.echo(f"{function} is already a stub.")
+        click.echo(f"{function} is already {state}.")

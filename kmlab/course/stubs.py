@@ -9,6 +9,7 @@ import re
 import textwrap
 from collections.abc import Collection, Sequence
 
+from kmlab import UserError
 from kmlab.course import CORE, Topic
 from kmlab.course.source import function_text, replace_function, split_lines
 
@@ -66,6 +67,16 @@ def function_stub(topic: Topic, name: str, steps: Sequence[str] = ()) -> str:
         f"    # TODO {number}: replace the next line with your code.\n"
         f'    raise NotImplementedError("{name}")\n'
     )
+
+
+def given_helper(name: str, lab: str) -> str:
+    """Return the text of a given helper to put back into a lab, if there is one of that name."""
+    stub = make_lab(CORE)
+    text = "" if name in CORE.steps else function_text(stub, name)
+    defined = re.findall(r"(?m)^(?:def )?(\w+)(?:\(| =)", stub)
+    if lacking := [x for x in defined if x != name and x in text and x not in lab]:
+        raise UserError(f"today's {name} needs {lacking[0]}, which your older lab.py does not have")
+    return text
 
 
 def make_lab(topic: Topic, blank: Collection[str] | None = None, header: str = "") -> str:
