@@ -10,6 +10,7 @@ from collections.abc import Iterator
 Variants = Iterator[tuple[str, str]]
 ARITHMETIC = [ast.Add(), ast.Sub(), ast.Mult(), ast.Div()]
 COMPARISONS = [ast.Lt(), ast.LtE(), ast.Gt(), ast.GtE(), ast.Eq(), ast.NotEq()]
+VALUES = (ast.Name, ast.Call, ast.BinOp, ast.Subscript, ast.Attribute)
 ALIKE = [
     ["min", "max", "sum"],
     ["any", "all"],
@@ -108,14 +109,20 @@ def less(node: ast.AST) -> Variants:
                 yield unparse(part), f"is all of `{unparse(node)}` needed?"
         case ast.Call(args=[a, *_]) | ast.UnaryOp(operand=a) | ast.Subscript(a) | ast.List([a]):
             yield unparse(a), f"is all of `{unparse(node)}` needed?"
-        case ast.stmt():
-            yield "pass", "is it needed at all?"
+
+
+def nothing(node: ast.AST) -> Variants:
+    if isinstance(node, ast.stmt):
+        yield "pass", "is it needed at all?"
+
+
+def one_off(node: ast.AST) -> Variants:
+    if isinstance(node, VALUES):
+        for sign in "-+":
+            yield f"({unparse(node)}) {sign} 1", f"is `{unparse(node)}` off by one?"
 
 
 def more(node: ast.AST) -> Variants:
-    if isinstance(node, ast.Name | ast.Call | ast.BinOp | ast.Subscript | ast.Attribute):
-        own = unparse(node)
-        for sign in "-+":
-            yield f"({own}) {sign} 1", f"is `{own}` off by one?"
+    if isinstance(node, VALUES):
         for step in STEPS_LEFT_OUT:
-            yield step.format(own), f"does `{own}` need one more step?"
+            yield step.format(unparse(node)), f"does `{unparse(node)}` need one more step?"
