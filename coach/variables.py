@@ -66,7 +66,8 @@ def table(call: Call, function: Any, line: int) -> list[str]:
     loop = max(ran, key=lambda x: (x.holds(line) or not x.is_over, len(x.rows) > 1))
     place = where(function.__code__.co_filename, loop.node.lineno)
     title = f"  your variables, each time round the loop at {place}"
-    lines = [*grid(loop, columns(loop, tree)), ending(loop, tree, isinstance(run.error, Stuck))]
+    names = columns(loop, tree)
+    lines = [*grid(loop, names), ending(loop, names, isinstance(run.error, Stuck))]
     return [title, *(f"      {text}" for text in lines if text)]
 
 
@@ -75,23 +76,15 @@ def values(frame: FrameType) -> Row:
 
 
 def columns(loop: Loop, tree: ast.FunctionDef) -> list[str]:
-    """Return what the loop changes, less the counters of the loops inside it."""
+    """Return what the loop changes, then the other variables that it reads. Not inner counters."""
     inner = [n.target for n in ast.walk(loop.node) if isinstance(n, ast.For) and n is not loop.node]
     counters = {name for target in inner for name in changed_in(target)}
-    names = [name for name in changed_in(loop.node) if name not in counters]
-    return [name for name in [*unchanged(loop, tree), *names] if name in loop.rows[-1]]
-
-
-def unchanged(loop: Loop, tree: ast.FunctionDef) -> list[str]:
-    """Return the variables that a long loop reads and that stay the same throughout."""
-    read = {node.id for node in ast.walk(loop.node) if isinstance(node, ast.Name)}
-    own = [name for name in changed_in(tree) if name in read and name in loop.rows[0]]
-    is_long = len(loop.rows) > 4 * MOST_ROWS
-    return [name for name in own if is_long and len({row.get(name) for row in loop.rows}) == 1]
+    used = {node.id for node in ast.walk(loop.node) if isinstance(node, ast.Name)} - counters
+    names = dict.fromkeys([*changed_in(loop.node), *changed_in(tree)])
+    return [name for name in names if name in used and name in loop.rows[-1]]
 
 
 def grid(loop: Loop, names: list[str]) -> list[str]:
-    names = list(dict.fromkeys(names))
     rows = loop.rows
     if len(rows) > MOST_ROWS:
         rows = [*rows[: MOST_ROWS - 2], dict.fromkeys(names, "..."), rows[-1]]
@@ -104,12 +97,13 @@ def grid(loop: Loop, names: list[str]) -> list[str]:
     return [text.rstrip() for text in lines]
 
 
-def ending(loop: Loop, tree: ast.FunctionDef, was_stopped: bool) -> str:
+def ending(loop: Loop, names: list[str], was_stopped: bool) -> str:
     count = "once" if len(loop.rows) == 1 else f"{len(loop.rows)} times"
-    same = ", ".join(unchanged(loop, tree))
-    remark = f", and {same} never changed" if same else ""
+    same = [name for name in names if len({row.get(name) for row in loop.rows}) == 1]
+    is_long = len(loop.rows) > 4 * MOST_ROWS
+    remark = f", and {', '.join(same)} never changed" if same and is_long else ""
     if was_stopped and not loop.is_over:
-        return f"It was still going after {count} round{remark}."
+        return f"It went round {count}{remark}. The table stops there."
     for node in ast.walk(loop.node):
         if isinstance(node, ast.Return | ast.Raise | ast.Break) and node.lineno == loop.last_line:
             word = type(node).__name__.lower()

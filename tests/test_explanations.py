@@ -85,7 +85,7 @@ POWER = """
 @pytest.mark.parametrize(
     ("old", "new", "words"),
     [
-        ("v = normalize(w)", "normalize(w)", "round, and v, w, value never changed"),
+        ("v = normalize(w)", "normalize(w)", "times, and w, value, v never changed"),
         ("    raise", "        raise", "It went round once. The `raise` on line"),
     ],
 )
@@ -275,3 +275,8 @@ def test_a_helper_that_a_given_one_replaces_is_named(use):
     source = written("center_data", "return points, average(points)")
     lab = use(source.replace("def center_data", f"{own}def center_data"))
     assert "Your average is replaced" in examine(lab, "center_data").failures[0].why
+
+
+def test_a_variable_that_should_change_and_does_not_is_in_the_table(explained):
+    body = FORGOTTEN_RESET.replace("best, least = j, math.dist(point, centroid)", "best = j")
+    assert "least" in explained("assign_clusters", body).variables[1]
