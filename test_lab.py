@@ -388,7 +388,7 @@ class TestPCA:
             call.expect([-5, [0, 1]], "A times [0, 1] is [0, -5]", mistakes={
                 "The eigenvalue lost its sign. A length is never negative, but it can be.":
                     lambda got: close(got[0], 5),
-                "Here v flips at every step, and the loop never saw that it is done.": RuntimeError,
+                "Here v flips at each step. Do the eigenvalue and the test allow it?": RuntimeError,
             })
             lab.power_iteration([[-3]], seed=seed).adds("a single row").expect([-3, [1]])
         call = lab.power_iteration([[0, 0], [0, 0]]).adds("the zero matrix")

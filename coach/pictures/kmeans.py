@@ -164,7 +164,7 @@ def kmeans(lab: Lab) -> Frames:
             yield picture(f"Round {number}: {moved}, and kmeans stops")
             return
         yield picture(f"Round {number}, assign: points join their nearest centroid")
-    yield picture("kmeans should have stopped after round 5")
+    yield picture("Still moving: a right run stops after round 5")
 
 
 def silhouette_score(lab: Lab) -> Frames:
