@@ -1,5 +1,7 @@
 """Follows a pytest run, and ends it with one failure, the progress and one next step."""
 
+import shutil
+import textwrap
 from collections.abc import Generator
 
 import pytest
@@ -112,7 +114,10 @@ class Coach:
     def write_failure(self, out: TerminalReporter, step: Step) -> None:
         report = next(r for r in out.stats["failed"] if self.step_of.get(r.nodeid) is step)
         out.line(report.nodeid.rpartition("::")[2], red=True, bold=True)
-        out.line(str(step.failures[0]))
+        for line in str(step.failures[0]).splitlines():
+            is_prose = out.isatty and not line.startswith("   ")
+            width = shutil.get_terminal_size().columns
+            out.line(textwrap.fill(line, width, subsequent_indent=" " * 12) if is_prose else line)
         printed = (report.capstdout + report.capstderr).splitlines()
         if printed and self.config.option.showcapture != "no":
             is_cut = len(printed) > PRINTED_LINES_SHOWN
