@@ -1,5 +1,3 @@
-import re
-
 import click
 
 from kmlab import UserError
@@ -16,7 +14,7 @@ def command(function: str, anyway: bool) -> None:
     from rich.panel import Panel
     from rich.syntax import Syntax
 
-    from kmlab.course.source import function_text
+    from kmlab.course.source import function_text, without_docstrings
     from kmlab.course.stubs import make_lab
     from kmlab.course.workspace import find_workspace
     from kmlab.judge import judge
@@ -31,7 +29,7 @@ def command(function: str, anyway: bool) -> None:
     half = console.width // 2 - 1 if console.width >= 120 else None  # else one below the other
     panels = []
     for title, source in sources.items():
-        code = re.sub(r'(?s) *""".*?"""\s*?\n', "", function_text(source, function), count=1)
+        code = without_docstrings(function_text(source, function))
         syntax = Syntax(printable_lines(code), "python", theme="ansi_light", word_wrap=True)
         panels.append(Panel(syntax, title=title, width=half))
     console.print(Columns(panels))

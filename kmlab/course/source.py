@@ -42,6 +42,10 @@ def function_text(source: str, name: str) -> str:
     return "".join(lines[span]) if span else ""
 
 
+def without_docstrings(code: str) -> str:
+    return re.sub(r'(?s) *""".*?"""\s*?\n', "", code)
+
+
 def replace_function(source: str, name: str, text: str) -> str:
     """Return the source with a new text for one function, in the source's own line ends."""
     lines = split_lines(source)

@@ -9,7 +9,7 @@ from pathlib import Path
 from kmlab import PACKAGE, UserError, course
 from kmlab.course import CORE
 from kmlab.course.mistakes import MISTAKES, Mistake
-from kmlab.course.source import function_text
+from kmlab.course.source import function_text, without_docstrings
 from kmlab.course.stubs import make_lab
 from kmlab.drills.debrief import DEBRIEF, PROGRESS, seal
 from kmlab.io.files import write_folder
@@ -70,8 +70,7 @@ def bug_report(mistake: Mistake) -> str:
 
 def lab_files(lab: str, steps: list[str], explanation: str = "") -> dict[str, str]:
     solved = make_lab(CORE, ())
-    model = "\n\n".join(function_text(solved, step) for step in steps)
-    model = re.sub(r'(?s) *""".*?"""\n', "", model).strip()
+    model = without_docstrings("\n\n".join(function_text(solved, step) for step in steps)).strip()
     copied = ["test_lab.py", "conftest.py", *course.coach_files()]
     return {name: course.read(name) for name in copied} | {
         "lab.py": lab,
