@@ -109,9 +109,12 @@ def test_in_a_terminal_each_answer_waits_to_be_asked_for(tmp_path):
         shown = b""
         while b"(q to stop)" not in shown:
             shown += os.read(keyboard, 4096)
-        return shown.decode().replace("\r", "")
+        return " ".join(shown.decode().split())
 
-    (question_1, answer_1), (question_2, answer_2), *_ = unseal(tmp_path)[1]
+    texts = [" ".join(text.split()[:6]) for pair in unseal(tmp_path)[1] for text in pair]
+    question_1, answer_1, question_2, answer_2, *_ = texts
+    assert "def kmeans(" in up_to_the_prompt()
+    os.write(keyboard, b"\n")
     shown = up_to_the_prompt()
     assert [text in shown for text in (question_1, answer_1, question_2)] == [True, False, False]
     os.write(keyboard, b"my own answer\n")

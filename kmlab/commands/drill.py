@@ -1,4 +1,5 @@
 import random
+import shutil
 import sys
 from pathlib import Path
 
@@ -61,11 +62,24 @@ def hold_debrief(folder: Path, anyway: bool) -> None:
     opening, questions = debrief.unseal(folder)
     if not anyway and not debrief.is_finished(folder):
         raise UserError("the debrief comes once pytest is all green: add --anyway to have it now")
-    click.echo(opening + debrief.QUESTIONS.rstrip())
+    if not (sys.stdin.isatty() and sys.stdout.isatty()):
+        asked = [f"{question}\n{answer}" for question, answer in questions]
+        click.echo("\n\n".join([opening + debrief.QUESTIONS.rstrip(), *asked]))
+        return
+    width = shutil.get_terminal_size().columns
+    first, heading, second = opening.partition(debrief.NEXT_MODEL)
+    for model in filter(None, [first, heading + second]):
+        click.echo(model)
+        if not goes_on("Press Enter to go on"):
+            return
+    click.echo(debrief.QUESTIONS.strip())
     for question, answer in questions:
-        click.secho(f"\n{question}", bold=True)
-        if sys.stdin.isatty() and sys.stdout.isatty():
-            ask = "Answer aloud, then press Enter for ours (q to stop)"
-            if click.prompt(ask, default="", show_default=False).strip().lower() == "q":
-                return
-        click.echo(answer)
+        click.secho(f"\n{click.wrap_text(question, width)}", bold=True)
+        if not goes_on("Answer aloud, then press Enter for ours"):
+            return
+        click.echo(click.wrap_text(answer, width, preserve_paragraphs=True))
+
+
+def goes_on(prompt: str) -> bool:
+    reply: str = click.prompt(f"{prompt} (q to stop)", default="", show_default=False)
+    return reply.strip().lower() != "q"

@@ -11,7 +11,7 @@ from kmlab.course import CORE
 from kmlab.course.mistakes import MISTAKES, Mistake
 from kmlab.course.source import function_text, without_docstrings
 from kmlab.course.stubs import make_lab
-from kmlab.drills.debrief import DEBRIEF, PROGRESS, seal
+from kmlab.drills.debrief import DEBRIEF, NEXT_MODEL, PROGRESS, seal
 from kmlab.io.files import write_folder
 from kmlab.judge import judge_source
 
@@ -39,7 +39,7 @@ def set_up_blank(folder: Path, algorithm: str) -> str:
 def model_answers(algorithm: str) -> str:
     blocks = re.findall(r"(?s)```python\n(.*?)```", course.read("docs/interview.md"))
     in_numpy, plain = [block.strip() for block in blocks if f"def {algorithm}(" in block]
-    return f"A model answer, in plain Python:\n\n{plain}\n\n\nAnd one in NumPy:\n\n{in_numpy}"
+    return f"A model answer, in plain Python:\n\n{plain}{NEXT_MODEL}\n{in_numpy}"
 
 
 def set_up_stub(folder: Path, steps: list[str] | None, seed: int) -> str:

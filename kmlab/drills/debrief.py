@@ -13,6 +13,7 @@ from kmlab.course import folds
 DEBRIEF = ".kmlab/debrief.txt"  # in Base64, so that a glance or a search gives nothing away
 PROGRESS = ".kmlab/progress.json"  # a blank drill's stage and clock
 QUESTIONS, ANSWERS = "\n\nAn interviewer would ask next:\n", "\n\nAnswers:\n"
+NEXT_MODEL = "\n\n\nAnd one in NumPy:\n"  # a terminal pauses here
 
 
 def seal(opening: str, steps: list[str]) -> str:
