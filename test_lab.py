@@ -113,9 +113,9 @@ class TestKMeans:
             ("", ([[7]], [[3], [20], [9]]), [2], "[7] is 4, 13 and 2 from centroids 0, 1 and 2",
                 {"Centroid 1 is the farthest, not the nearest.": [1]}),
             ("a best so far to keep up to date", ([[3]], [[9], [7], [-2]]), [1], "6, 4 and 5 away"),
-            ("a nearest that comes first", ([[1]], [[0], [9], [5]]), [0], "1, 8 and 4 away"),
             ("a second point", ([[1], [7]], [[0], [10]]), [0, 1],
                 "[7] is 7 from centroid 0 and 3 from centroid 1"),
+            ("a later point that is nearest to centroid 0", ([[9], [2]], [[0], [9], [5]]), [1, 0]),
             ("a second feature", ([[0, 9]], [[0, 0], [3, 8]]), [1], "0 + 81 against 9 + 1"),
             ("a slanting distance", ([[0, 0]], [[0, 5], [3, -3]]), [1], "25 against 9 + 9",
                 {"Centroid 0 is nearer by Manhattan distance, but not in a straight line.": [0]}),
@@ -356,9 +356,9 @@ class TestPCA:
             }),
             ("a second feature", [[-1, 4], [-2, -3], [3, -1]], [[7, -0.5], [-0.5, 13]],
                 "[0][0] is (1 + 4 + 9) / 2, [0][1] is (-4 + 6 - 3) / 2, and [1][1] is 26 / 2"),
-            ("a third feature", [[1, 0, -3], [-1, 0, 3]], [[2, 0, -6], [0, 0, 0], [-6, 0, 18]]),
+            ("a third feature", [[1, 2, 3], [-1, -2, -3]], [[2, 4, 6], [4, 8, 12], [6, 12, 18]]),
             (TWINS, [[1], [1], [-2]], [[3]], "(1 + 1 + 4) / 2"),
-            (EQUAL, [[1, 1, 2], [-1, -1, -2]], [[2, 2, 4], [2, 2, 4], [4, 4, 8]]),
+            (EQUAL, [[1, 1, 0], [-1, -1, 0]], [[2, 2, 0], [2, 2, 0], [0, 0, 0]]),
             *((UNITS[u], line([-1, 0, 1], u), [[u**2]], "(1 + 0 + 1) / 2") for u in UNITS),
         ])
 
@@ -455,9 +455,9 @@ class TestPCA:
             "That is the variance left after deflating. The total includes what was kept.": 3,
         })
         for unit, rung in [(1, "a third component"), (1e-9, UNITS[TINY]), (1e9, "huge units")]:
-            variances = [x * unit**2 for x in (176.4, 78.4, 19.6)]
+            *variances, total = [x * unit**2 for x in (176.4, 78.4, 19.6, 274.4)]
             call = lab.fit_pca(scaled(CROSS, unit), 3).adds(rung)
-            call.expect_fields(explained_variance=variances, components=AXES)
+            call.expect_fields(explained_variance=variances, components=AXES, total_variance=total)
         call = lab.fit_pca([[0, 4e4], [0, -4e4], [1, 0], [-1, 0]], 2).adds("a far smaller variance")
         call.field("explained_variance").expect([32e8 / 3, 2 / 3], within=1e-2)
         call = lab.fit_pca(shifted(cross([3, 15, 6, 12, 9]), -1e9), 4).adds("a fourth component")

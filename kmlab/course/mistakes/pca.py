@@ -86,6 +86,7 @@ BY_STEP: dict[str, list[tuple[str, ...]]] = {
         ("It calls power iteration unguarded, so spare components are not perpendicular.", NEXT, "= power_iteration(matrix)\n", "no variance left"),
         ("next_component is not told the components so far.", NEXT, "= next_component(matrix, [], total_variance)\n", "no variance left"),
         ("The total is taken from the variances kept.", "components, variances, total_variance)", "components, variances, sum(variances))", "variance kept"),
+        ("The total is the sum of every entry, not of the diagonal.", "trace(matrix)", "sum(sum(row) for row in matrix)"),
         ("The total is the trace of the deflated matrix.", "components, variances, total_variance)", "components, variances, trace(matrix))", "left after deflating"),
         ("The components are columns.", "components, variances,", "transpose(components), variances,", "transposed"),
         ("The variances are shares of the total.", "append(variance)", "append(variance / (total_variance or 1))"),
