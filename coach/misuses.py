@@ -34,7 +34,7 @@ def misuse(failure: Failure, functions: list[Any]) -> str:
     if lacks_a_field and call.got is not None and (result := result_class(call)):
         return f"That is a {type(call.got).__name__}. Return a {result}."
     nodes = [node for tree in trees for node in ast.walk(tree)]
-    pairs = unopened_pairs(nodes) if failure.error else []
+    pairs = whole_pairs(nodes) if failure.error else []
     return next(chain(pairs, false_friends(nodes)), "")
 
 
@@ -62,25 +62,27 @@ def hidden_function(error: BaseException) -> str:
     return ""
 
 
-def unopened_pairs(nodes: list[ast.AST]) -> Iterator[str]:
-    """Yield a sentence for each pair that is neither taken apart, returned nor stored."""
-    handled: list[ast.AST] = []
+def whole_pairs(nodes: list[ast.AST]) -> Iterator[str]:
+    """Yield a sentence for each pair that is used as one half of it would be."""
+    made_by = {}  # for the text of each call that returns a pair, and each name for one
+    own = {node.name for node in nodes if isinstance(node, ast.FunctionDef)} | {"print"}
+    used: list[ast.expr] = []
     for node in nodes:
         match node:
-            case ast.Assign([ast.Tuple()], value) | ast.Subscript(value, ast.Constant()):
-                handled.append(value)
-            case ast.Starred(value) | ast.Return(ast.expr() as value) | ast.List([value]):
-                handled.append(value)
-            case ast.Call(ast.Attribute(attr="append"), [value]):
-                handled.append(value)
-    texts = {ast.unparse(node) for node in handled}
-    for node in nodes:  # a pair may be handled by the name that it was given
-        if isinstance(node, ast.Assign) and ast.unparse(node.targets[0]) in texts:
-            texts.add(ast.unparse(node.value))
-    for node in nodes:
+            case ast.Assign([ast.Name(name)], ast.Call(ast.Name(maker))) if maker in PAIRS:
+                made_by[name] = maker
+            case ast.Call(ast.Name(maker)) if maker in PAIRS:
+                made_by[ast.unparse(node)] = maker
         match node:
-            case ast.Call(ast.Name(name)) if name in PAIRS and ast.unparse(node) not in texts:
-                yield f"{name} returns a pair, {PAIRS[name]}, and here it is never taken apart."
+            case ast.Call(ast.Name(name), arguments) if name not in own:
+                used += arguments
+            case ast.For(iter=whole) | ast.comprehension(iter=whole):
+                used.append(whole)
+            case ast.BinOp(left, _, right):
+                used += [left, right]
+    for text in map(ast.unparse, used):
+        if maker := made_by.get(text, ""):
+            yield f"{maker} returns a pair, {PAIRS[maker]}, and `{text}` is the whole pair."
 
 
 def false_friends(nodes: list[ast.AST]) -> Iterator[str]:

@@ -137,7 +137,7 @@ def test_code_that_an_edit_could_send_into_an_unstoppable_loop_is_not_searched(e
         ("kmeans", "inertia = inertia(points, [0] * 3, init)", "variable called inertia hides"),
         ("power_iteration", "norm = norm(matrix[0])", "variable called norm hides"),
         ("inertia", "sum = 0\nreturn sum([1])", "variable called sum hides"),
-        ("fit_pca", "x = center_data(points)\ncovariance_matrix(x)", "never taken apart"),
+        ("fit_pca", "x = center_data(points)\nx[0]\ncovariance_matrix(x)", "`x` is the whole pair"),
         ("fit_pca", "covariance_matrix(center_data(points))", "pair, (centered, mean)"),
         ("inertia", 'raise NotImplementedError("inertia")\nreturn 9', "Delete it"),
         ("kmeans", "return init, [0, 0, 1], [2], True", "Return a KMeansResult(centroids"),
