@@ -24,7 +24,8 @@ def observe(call: Call) -> str:
     if math.inf in flat(got) and (call.shape is not None or call.want is not ...):
         return "The result holds infinity. Is a starting value never replaced?"
     if call.want is not ...:
-        return compare(got, call.want) or each_row_alone(call) or unused(call)
+        rows = len(call.args[0]) if call.args else 0
+        return compare(got, call.want, rows) or each_row_alone(call) or unused(call)
     return miscount(got, call.shape) if call.shape else ""
 
 
@@ -69,7 +70,7 @@ def each_row_alone(call: Call) -> str:
     return "Each row is right on its own, so the fault is in how they are put together."
 
 
-def compare(got: Any, want: Any) -> str:
+def compare(got: Any, want: Any, rows: int) -> str:
     """Say how a result is related to the right one."""
     if not has_shape(flat(got), (None,)) or not has_shape(flat(want), (None,)):
         return ""
@@ -79,13 +80,15 @@ def compare(got: Any, want: Any) -> str:
         if close(got[::-1], want):
             return "The pair is the wrong way round."
         for got_half, want_half, which in zip(got, want, ["first", "second"]):
-            if not close(got_half, want_half) and (words := compare(got_half, want_half)):
+            if not close(got_half, want_half) and (words := compare(got_half, want_half, rows)):
                 return f"Look at the pair's {which} half. {words}"
         return ""
     if isinstance(got, list) and isinstance(want, list) and (words := rearranged(got, want)):
         return words
     shape = shape_of(want)
-    return by_a_constant(flat(got), flat(want)) if has_shape(got, shape) else miscount(got, shape)
+    if not has_shape(got, shape):
+        return miscount(got, shape)
+    return by_a_constant(flat(got), flat(want), rows)
 
 
 def shape_of(value: Any) -> tuple[int, ...]:
@@ -108,17 +111,21 @@ def rearranged(got: list[Any], want: list[Any]) -> str:
     return ""
 
 
-def by_a_constant(got: list[float], want: list[float]) -> str:
+def by_a_constant(got: list[float], want: list[float], rows: int) -> str:
+    if close(got, [abs(x) for x in want]):
+        return "That is right but for its minus signs, which are gone."
     if len(got) > 1 and close([x - 1 for x in got], want):
         return "Every number is 1 too large."
     largest = max(range(len(want)), key=lambda i: abs(want[i]), default=0)
     if not want or want[largest] == 0 or not 1e-3 < abs(got[largest] / want[largest]) < 1e3:
         return ""
     ratio = Fraction(got[largest] / want[largest]).limit_denominator(1000)
+    if ratio == 1 or not close(got, [float(ratio) * x for x in want]):
+        return ""
+    if rows > 2 and rows in (ratio, 1 / ratio):
+        return f"The result is {ratio} times what it should be, and there are {rows} rows."
     is_telling = ratio == -1 or len(set(want) - {0}) > 1  # one number is a multiple of any other
-    if ratio != 1 and is_telling and close(got, [float(ratio) * x for x in want]):
-        return f"The result is {ratio} times what it should be."
-    return ""
+    return f"The result is {ratio} times what it should be." if is_telling else ""
 
 
 def unused(call: Call) -> str:

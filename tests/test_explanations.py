@@ -152,6 +152,8 @@ def test_code_that_an_edit_could_send_into_an_unstoppable_loop_is_not_searched(e
         ("kmeans_pp_init", "picks = []\npicks.append(rng.choices(points))\nreturn picks", "[0]"),
         ("kmeans", "kmeans_pp_init(points, k, seed)", "A seed is used here"),
         ("inertia", "return squared_distance(points[0])", "the `def` line of squared_distance"),
+        ("deflate", "return [[16, 12], [12, 9]]", "minus signs"),
+        ("center_data", "return [[-14], [-11], [-5]], [15]", "3 times what it should be, and"),
         ("inertia", "pass", "The result is None"),
         ("inertia", "return math.nan", "NaN"),
         ("assign_clusters", "return (0 for _ in points)", "lazy iterator"),
