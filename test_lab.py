@@ -119,7 +119,7 @@ class TestKMeans:
             ("a second feature", ([[0, 9]], [[0, 0], [3, 8]]), [1], "0 + 81 against 9 + 1"),
             ("a slanting distance", ([[0, 0]], [[0, 5], [3, -3]]), [1], "25 against 9 + 9",
                 {"Centroid 0 is nearer by Manhattan distance, but not in a straight line.": [0]}),
-            ("squares to add up", ([[0, 0]], [[4, 4], [0, 5], [9, -9]]), [1], "25 against 32"),
+            ("squares to add up", ([[0, 0]], [[9, -9], [4, 4], [0, 5]]), [2], "162, 32 and 25"),
             ("a third feature", ([[0, 0, -9]], [[0, 0, 0], [1, 1, -8]]), [1], "81 against 3"),
             (TWINS, ([[7], [7]], [[0], [10]]), [1, 1], "both are 3 from centroid 1"),
             ("a single centroid", ([[4], [-4]], [[9]]), [0, 0]),
@@ -494,7 +494,7 @@ class TestPCA:
             ("a second component", ([[11, 7]], flat_fit(2)), [[11, -2]], "10 * -0.6 + 5 * 0.8"),
             (EQUAL, (((6, 6), (6, 6)), flat_fit(1)), [[6.4], [6.4]], "5 * 0.8 + 4 * 0.6"),
             *((UNITS[u], ([[11 * u, 7 * u]], flat_fit(1, u)), [[11 * u]]) for u in UNITS),
-            ("a third feature", ([[4, -7, 4], [2, 4, -9]], fitted(3)), [[0, 0, -7], [-7, 14, 0]]),
+            ("a third feature", (CROSS[1::2], fitted(3)), [[-21, 0, 0], [0, -14, 0], [0, 0, -7]]),
         ])
 
     def test_reconstruct_maps_scores_back_to_points(self):
@@ -506,7 +506,7 @@ class TestPCA:
                 {"The mean was added once for each component.": [[7, 14]]}),
             (EQUAL, (((5, 5), (5, 5)), flat_fit(2)), [[2, 9]] * 2, "[1, 2] + [4, 3] + [-3, 4]"),
             *((UNITS[u], ([[10 * u]], flat_fit(1, u)), [[9 * u, 8 * u]]) for u in UNITS),
-            ("a third component", ([[7, 7, 7], [7, 0, 0]], fitted(3)), [[15, 6, 2], [12, -2, 7]]),
+            ("a third component", (cross([21, 14, 7]), fitted(3)), [*CROSS[::2], *CROSS[1::2]]),
         ])
 
     def test_reconstruction_error_measures_what_is_lost(self):

@@ -48,7 +48,7 @@ BY_STEP: dict[str, list[tuple[str, ...]]] = {
         ("It makes the first entry positive, not the largest.", PAIR, "return eigenvalue, v if v[0] > 0 else [-x for x in v]", "wrong way:"),
         ("It waits for the vector to repeat, which a negative eigenvalue never allows.",
          f"residual = [wi - eigenvalue * vi for wi, vi in zip(w, v)]\n        if {STOP}",
-         "if norm(w) == 0 or math.dist(normalize(w), v) <= tol", "flips at every step"),
+         "if norm(w) == 0 or math.dist(normalize(w), v) <= tol", "flips at each step"),
         ("It takes ten steps at most, and returns what it has.", "for _ in range(max_iter):\n",
          f"for step in range(max_iter):\n        if step == 10:\n            {PAIR}\n", "too soon"),
         ("It stops when the eigenvalue settles, long before the vector has.",
