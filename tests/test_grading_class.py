@@ -134,12 +134,13 @@ def test_a_zip_of_the_class_folder_is_the_class_and_is_never_unpacked(tmp_path):
     assert list(tmp_path.iterdir()) == [path]
 
 
-def test_a_section_names_the_folders_that_hold_no_lab(tmp_path):
+def test_a_section_names_all_that_holds_no_lab(tmp_path):
     files = {"A/ann/lab.py": work("a"), "A/bob/lab.py": BLANK, "A/cy/essay.pdf": ""}
+    files |= {"A/ann.pdf": "", "A/di.rar": ""}
     ann, bob = found(write(tmp_path, files))
     assert (ann.student, ann.id, bob.student) == ("A/ann", "A", "A/bob")
     marks = mark(ann, read_scheme("inertia"))
-    assert "none in cy" in marks.alerts[0]
+    assert "none in cy, di.rar" in marks.alerts[0]
     assert "none in cy" not in marks.feedback("Ann")
 
 

@@ -92,8 +92,9 @@ def rows_of(files: list[Upload], topics: Collection[Topic], group: str) -> list[
         return [Submission(title(name), files, labs, "" if group == title(name) else group)]
     rows = dict(split({topic: labs[topic] for topic in topics if topic in labs}, depth=0))
     remark = f"{name} holds the lab more than once, so each copy has a row"
-    folders = {file.parts[1] for file in files if len(file.parts) > 2}
-    if left := sorted(folders - {part for path in rows for part in path[1:2]}):
+    entries = {file.parts[1] for file in files if len(file.parts) > 1}
+    with_rows = {title(path[1]) for path in rows if len(path) > 1}
+    if left := sorted(entry for entry in entries if title(entry) not in with_rows):
         remark += f", and there is none in {', '.join(left)}"
     return [Submission("/".join(path), files, own, name, "", remark) for path, own in rows.items()]
 
