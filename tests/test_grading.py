@@ -69,6 +69,10 @@ RIGHT = {
         "utils.py": "from tools.order import least as argmin\nprint(1 / 0)",
         "tools/order.py": "def least(row): return row.index(min(row))",
     },
+    "a data file": {
+        "lab.py": with_assign("assert ON", top="ON = open('setup/my flags.txt').read() == 'on'"),
+        "setup/my flags.txt": "on",
+    },
     "steps in a helper module": {"lab.py": "from mine import *", "mine.py": SOLVED},
     "constants, aliases and decorators": with_assign(
         label="TABLE['argmin'](row)",

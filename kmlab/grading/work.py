@@ -4,6 +4,7 @@ import ast
 import json
 import re
 from collections import defaultdict
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -16,7 +17,7 @@ from kmlab.io.text import decode
 
 COURSE_FILE = re.compile(r"(?i)(test_lab|conftest|solution)\W*\d*\W*\.py")
 MOST_CODE = 2**20  # characters, for a notebook, whose file may be larger
-MOST_HELPERS = 200
+MOST_HELPERS, MOST_DATA_FILES = 200, 20
 
 Labs = dict[Topic, list[Upload]]
 
@@ -127,16 +128,29 @@ def is_accessory(file: Upload, topic: Topic, others: list[Upload]) -> bool:
     return is_blank and any(has_work(lab, topic) or lab.name == "lab.py" for lab in rivals)
 
 
-def laid_out(lab: Upload, topic: Topic, files: list[Upload]) -> dict[Path, str]:
-    """Return a lab in its place in a handout, with the modules that it might import."""
-    helpers = {}
+def laid_out(lab: Upload, topic: Topic, files: list[Upload]) -> dict[Path, bytes]:
+    """Return a lab in its place in a handout, with the modules and the files that it may use."""
     # Where Canvas holds a name twice, the one sent nearest in time to the lab comes last.
-    for file in sorted(files, key=lambda file: -abs(file.attachment - lab.attachment)):
-        names = [*file.folder[len(lab.folder) :], file.stem]
-        is_beside = file.folder[: len(lab.folder)] == lab.folder and file.suffix == ".py"
-        is_importable = all(map(str.isidentifier, names)) and len("/".join(names)) < 80
-        if is_beside and is_importable and names[0] not in ("solution", "coach", "extensions"):
-            helpers[Path(topic.folder, *names).with_suffix(".py")] = file
-    nearest = sorted(helpers, key=lambda path: len(path.parts))[:MOST_HELPERS]
-    texts = {path: code_of(helpers[path]).text for path in nearest}
-    return texts | {topic.folder / "lab.py": code_of(lab).text}
+    beside = {
+        Path(*file.folder[len(lab.folder) :], file.stem + Path(file.name).suffix): file
+        for file in sorted(files, key=lambda file: -abs(file.attachment - lab.attachment))
+        if file.open and file.folder[: len(lab.folder)] == lab.folder
+    }
+    nearest = sorted(filter(is_plain_path, beside), key=lambda path: len(path.parts))
+    modules = [path for path in nearest if path.suffix == ".py"][:MOST_HELPERS]
+    texts = {path: code_of(beside[path]).text for path in modules}
+    texts[Path("lab.py")] = code_of(lab).text
+    contents = {path: text.encode(errors="replace") for path, text in texts.items()}
+    code = "".join(text for path, text in texts.items() if not COURSE_FILE.fullmatch(path.name))
+    named = [path for path in nearest if path.suffix != ".py" and path.name in code]
+    for path in named[:MOST_DATA_FILES]:
+        with suppress(UserError):  # it is too large, or damaged
+            contents[path] = beside[path].read()
+    return {topic.folder / path: content for path, content in contents.items()}
+
+
+def is_plain_path(path: Path) -> bool:
+    """Say whether a path is safe to write on any system, and is not one of the course's own."""
+    is_the_courses = Path(path.parts[0]).stem in ("solution", "coach", "extensions")
+    is_plain = re.fullmatch(r"(\w+/)*\w[\w -]*\.\w+", path.as_posix())
+    return bool(is_plain) and len(path.as_posix()) < 80 and not is_the_courses

@@ -18,14 +18,14 @@ NOBODY = 65534
 
 
 def mark_files(
-    files: dict[Path, str], topic: Topic, steps: list[str], seed: int
+    files: dict[Path, bytes], topic: Topic, steps: list[str], seed: int
 ) -> tuple[dict[str, Verdict], list[str]]:
     """Return the verdicts on some files, laid out as in a handout, and notes on what they did."""
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as name:
         scratch = Path(name).resolve()
-        for path, text in files.items():
+        for path, content in files.items():
             (scratch / path).parent.mkdir(parents=True, exist_ok=True)
-            (scratch / path).write_bytes(text.encode(errors="replace"))
+            (scratch / path).write_bytes(content)
         if as_nobody():
             for path in [scratch, *scratch.rglob("*")]:
                 shutil.chown(path, NOBODY)
