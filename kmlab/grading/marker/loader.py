@@ -54,13 +54,17 @@ class Loader:
         calls = (node.func for node in nodes if isinstance(node, ast.Call))
         self.called |= {function.id for function in calls if isinstance(function, ast.Name)}
         for error in list(errors.values())[:3]:
-            failure = Failure("", error=error)
-            self.worker.tell(note=f"{failure.raised} at {failure.places[-1]}")
+            self.point_out(Failure("", error=error))
         for statement in statements:
             for part in one_import_each(statement):
                 task = f"{path.relative_to(self.scratch)}:{part.lineno}"
                 if failure := self.worker.run(task, partial(self.execute, part, module)):
                     self.lost = dict.fromkeys(names_set_by(part), failure.error) | self.lost
+                    if isinstance(failure.error, SyntaxError):  # such as a `return` at the margin
+                        self.point_out(failure)
+
+    def point_out(self, failure: Failure) -> None:
+        self.worker.tell(note=" at ".join([failure.raised, *failure.places[-1:]]))
 
     def execute(self, statement: ast.stmt, module: ModuleType) -> None:
         names = vars(module)
