@@ -173,6 +173,15 @@ def test_canvas_ids(tmp_path, name, id):
     assert [each.id for each in found(write(tmp_path, {name: work("a")}))] == [id]
 
 
+def test_two_halves_in_two_files_add_up(tmp_path):
+    halves = {"doe_1_700_a.py": CORE.steps[:6], "doe_1_701_b.py": CORE.steps[6:]}
+    files = {name: make_lab(CORE, blank) for name, blank in halves.items()}
+    (doe,) = found(write(tmp_path, files))
+    marks = mark(doe, read_scheme())
+    assert marks.score == 100
+    assert "took what b.py lacks from a.py" in marks.alerts
+
+
 def test_the_best_of_a_students_files_counts_with_its_helpers(tmp_path):
     files = {
         "doe_123_10_lab-1.py": with_assign(label="utils.argmin(row)", top="import utils"),

@@ -104,6 +104,11 @@ def mark(submission: Submission, scheme: Scheme) -> Marks:
             marks.remarks += [note for note in tries[copy].remarks if note.startswith("tried to")]
         best = max(tries, key=lambda copy: (tries[copy].score, not copy.late))
         marks.verdicts |= tries[best].verdicts
+        for step in steps:  # as when the two halves come in two files
+            other = max(tries, key=lambda copy: tries[copy].earned(step))
+            if step not in code_of(best).written and tries[other].earned(step) > marks.earned(step):
+                marks.verdicts[step] = tries[other].verdicts[step]
+                marks.remarks.append(f"took what {path_of(best)} lacks from {path_of(other)}")
         marks.remarks += [*filter(None, [code_of(best).problem]), *tries[best].remarks]
         marks.late |= best.late
         if len(copies) > 1 or best not in submission.labs.get(topic, []):
