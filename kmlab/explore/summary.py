@@ -14,11 +14,12 @@ from kmlab.io.terminal import counted, printable
 
 MOST_SHOWN = 20  # of the features, in the profile and the plots
 LESSONS = {
-    "weak": "One cloud of points scores nearly as well, and k-means cuts up whatever it gets.",
+    "weak": "One cloud of points scores about as well or better: k-means cuts up whatever it gets.",
     "coded": "The split follows columns with few values ({}), and data without clusters "
-    "scores nearly as well. The steps between codes look like gaps between clusters.",
+    "scores about as well or better. The steps between codes look like gaps between clusters.",
     "skewed": "The split follows strongly skewed columns ({}), with no clear gap between the "
-    "clusters. A long tail scores like a cluster: try the logarithms of those columns.",
+    "clusters. A long tail scores like a cluster, so look at those columns. If their tail is of "
+    "large values, try their logarithms.",
     "tiny": "Every k leaves a cluster of three rows or fewer, as k=2 does with {}. "
     "That is too few to tell a group from chance. --k splits the rows anyway.",
 }
