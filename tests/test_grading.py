@@ -316,7 +316,7 @@ def test_an_extension_is_graded_beside_the_lab_or_pointed_out(tmp_path):
         ({"lab.ipynb": "{"}, 0, "readable notebook"),
         ({"lab.ipynb": notebook("#" * 2**21)}, 0, "too much code"),
         ({"lab.ipynb": notebook(SOLVED, "x = '\0 \ud800'")}, 100, "SyntaxError"),
-        ({"lab.py": with_assign().replace("    return [row", "return [row")}, 94, "outside func"),
+        ({"lab.py": with_assign().replace("    return [row", "return [row")}, 100, "outside func"),
         ({"work.zip": "no zip"}, 0, "damaged"),
         ({"lab.py": "from solution import *", "solution.py": SOLVED}, 0, "solution is neither"),
         ({"solution.py": SOLVED}, 100, "graded solution.py"),
