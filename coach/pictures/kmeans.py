@@ -168,7 +168,7 @@ def kmeans(lab: Lab) -> Frames:
 
 
 def silhouette_score(lab: Lab) -> Frames:
-    points = np.vstack([0.7 * disc(9) + centre for centre in [[0, 0], [5.5, 0.5], [3, 4.5]]])
+    points = np.vstack([0.7 * disc(9) + centre for centre in [[0.0, 0], [5.5, 0.5], [3, 4.5]]])
     groups = np.repeat([0, 1, 2], 9)
     distances = np.linalg.norm(points - points[:, None], axis=2)
     for headline, labels in [
