@@ -4,13 +4,11 @@ import random
 from collections import Counter
 from types import ModuleType
 
-import solution
 from extensions.choosing_k.solution import adjusted_rand_index, find_knee
-from extensions.large_data.solution import elkan_kmeans
 from extensions.scaling.solution import fit_scaler, scale
 from kmlab import UserError
 from kmlab.explore.dataset import Dataset
-from kmlab.explore.engine import extension
+from kmlab.explore.engine import extension, quickest_kmeans
 from kmlab.explore.evidence import Evidence, shares_of_split, weigh
 from kmlab.io.terminal import progress_bar
 from solution import PCAResult, Points
@@ -66,7 +64,7 @@ class Findings:
 
             advance("Fitting all rows")
             if len(self.rows) < len(self.points):
-                fit = elkan_kmeans if lab is solution else lab.kmeans
+                fit = quickest_kmeans(lab)
                 rounds = min(300, ROUGH_FIT // len(self.points)) if self.doubt else 300
                 self.result = fit(self.points, self.k, init=self.result.centroids, max_iter=rounds)
 

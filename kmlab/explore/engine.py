@@ -2,12 +2,13 @@
 
 import sys
 import traceback
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from types import ModuleType
 
 import solution
+from extensions.large_data.solution import elkan_kmeans
 from kmlab import ROOT, UserError, course
 
 
@@ -29,7 +30,13 @@ def extension(topic: str, lab: ModuleType) -> ModuleType:
     """Return a private copy of an extension's solution, which calls that lab's functions."""
     module = course.load(ROOT / "extensions" / topic / "solution.py", f"private_{topic}")
     vars(module).update({step: getattr(lab, step) for step in course.CORE.steps})
+    vars(module).update(kmeans=quickest_kmeans(lab))
     return module
+
+
+def quickest_kmeans(lab: ModuleType) -> Callable[..., solution.KMeansResult]:
+    """A student's own must run. In place of the reference, Elkan's gives the very same result."""
+    return elkan_kmeans if lab is solution else lab.kmeans
 
 
 def load_passing(code: Path) -> ModuleType:

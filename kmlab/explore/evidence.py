@@ -5,8 +5,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from extensions.choosing_k.solution import best_of
+import solution
 from kmlab.explore.columns import FEW
+from kmlab.explore.engine import extension
 from solution import KMeansResult, Points, silhouette_score
 
 Array = NDArray[np.float64]
@@ -50,6 +51,8 @@ def chance_silhouette(x: Array, k: int, shuffle: bool) -> float:
         clouds += [spreads * rng.normal(size=size), spreads * rng.uniform(size=size)]
         if shuffle:  # this keeps each column's steps, and breaks up any real groups
             clouds.append(np.apply_along_axis(rng.permutation, 0, x))
+
+    best_of = extension("choosing_k", solution).best_of
 
     def score(cloud: Points) -> float:
         return silhouette_score(cloud, best_of(cloud, min(k, len(set(cloud))), n_init=3).labels)
