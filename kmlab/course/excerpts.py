@@ -26,7 +26,7 @@ def code_with(source: str, names: Collection[str]) -> str:
     return without_unused_imports(EMPTY_PART.sub("", code), names)
 
 
-def find_tests(topic: Topic, steps: list[str]) -> str:
+def tests_of(topic: Topic, steps: list[str]) -> str:
     """Return a `test_lab.py` that knows only of these steps."""
     source = read(topic.folder / "test_lab.py")
     if steps == topic.steps:

@@ -30,7 +30,7 @@ def course_files(
     for topic in [CORE, *extensions(selection)]:
         code = {
             "lab.py": lab(topic, selection, filled_in=filled_in),
-            "test_lab.py": excerpts.find_tests(topic, selection.needed.get(topic, [])),
+            "test_lab.py": excerpts.tests_of(topic, selection.needed.get(topic, [])),
         }
         if with_solution:
             code["solution.py"] = solution(topic, selection)
