@@ -106,7 +106,8 @@ def names_kept(selection: Selection) -> set[str]:
 
 def pages(selection: Selection) -> dict[str, str]:
     """Return the docs. A page about a whole topic comes only with all of that topic."""
-    names = ["docs/scikit-learn.md"] if is_whole(CORE, selection) else []
+    names = ["docs/failures.md"]
+    names += ["docs/scikit-learn.md"] if is_whole(CORE, selection) else []
     names += ["extensions/README.md"] if selection == everything() else []
     whole = [topic for topic in extensions(selection) if is_whole(topic, selection)]
     names += [(topic.folder / "README.md").as_posix() for topic in whole]
