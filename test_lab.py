@@ -278,7 +278,7 @@ class TestKMeans:
 
     def test_silhouette_score_follows_the_formula(self):
         points, labels, score = line([0, 2, 6, 8, 13]), [0, 0, 1, 1, 1], 1633 / 3150
-        by_hand = "(a, b) is (2, 9), (2, 7), (4.5, 5), (3.5, 7) and (6, 12)"
+        by_hand = "(a, b) is (2, 9), (2, 7), (4.5, 5), (3.5, 7), (6, 12): average 7/9, 5/7, ..."
         cloud = [[-5, -1, -1], [2, -3, 1], [3, 4, -5], [-1, 3, 0], [2, -3, 3], [4, -5, -2]]
         climb(lab.silhouette_score, [
             ("", (points, labels), score, by_hand, {
