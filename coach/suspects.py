@@ -1,6 +1,7 @@
 """Finds the line at fault by experiment: one small edit there makes the step's tests pass."""
 
 import ast
+import inspect
 import re
 import time
 import warnings
@@ -34,7 +35,7 @@ def find_suspect(call: Call, before: Replay, functions: list[Any]) -> Suspect | 
     for function in functions:
         if tree := definition(function):
             tree.body = statements(tree)
-            if not UNSTOPPABLE.search(ast.unparse(tree)):
+            if not UNSTOPPABLE.search(ast.unparse(tree)) and not shares_state(function, tree):
                 searches.append((function, tree, edits(tree)))
     while searches and time.thread_time() < deadline:
         function, tree, remaining = search = searches.pop(0)  # the functions take turns
@@ -43,6 +44,13 @@ def find_suspect(call: Call, before: Replay, functions: list[Any]) -> Suspect | 
                 return Suspect(function, *edit)
             searches.append(search)
     return None
+
+
+def shares_state(function: Any, tree: ast.FunctionDef) -> bool:
+    """Say whether an edit could leave something behind, and so change a later test's verdict."""
+    outside = inspect.getclosurevars(function).globals.values()
+    has_global = any(isinstance(node, ast.Global) for node in ast.walk(tree))
+    return has_global or any(isinstance(value, list | dict | set) for value in outside)
 
 
 def is_repair(tree: ast.FunctionDef, function: Any, call: Call, before: Replay) -> bool:

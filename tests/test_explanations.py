@@ -282,3 +282,9 @@ def test_a_helper_that_a_given_one_replaces_is_named(use):
 def test_a_variable_that_should_change_and_does_not_is_in_the_table(explained):
     body = FORGOTTEN_RESET.replace("best, least = j, math.dist(point, centroid)", "best = j")
     assert "least" in explained("assign_clusters", body).variables[1]
+
+
+def test_a_function_that_shares_a_cache_is_not_edited(use):
+    source = written("inertia", INERTIA.replace("total +=", "SEEN.add(total); total ="))
+    lab = use(f"{source}\nSEEN = set()")
+    assert "One small change" not in str(examine(lab, "inertia").failures[0])
