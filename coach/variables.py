@@ -2,6 +2,7 @@
 
 import ast
 from dataclasses import dataclass, field
+from random import Random
 from types import FrameType
 from typing import Any
 
@@ -19,6 +20,7 @@ class Loop:
 
     node: ast.For | ast.While
     rows: list[Row] = field(default_factory=list)
+    states: dict[str, set[str]] = field(default_factory=dict)  # to the last digit, unlike a row
     last_line: int = 0
     is_over: bool = False
 
@@ -34,6 +36,8 @@ class Loop:
         was_in_the_body = self.last_line >= self.node.body[0].lineno
         if was_in_the_body and (frame.f_lineno == self.node.lineno or not is_inside):
             self.rows.append(values(frame))
+            for name, value in frame.f_locals.items():
+                self.states.setdefault(name, set()).add(repr(value))
         if is_inside:
             self.last_line = frame.f_lineno
         else:
@@ -72,7 +76,8 @@ def table(call: Call, function: Any, line: int) -> list[str]:
 
 
 def values(frame: FrameType) -> Row:
-    return {name: show(x) for name, x in frame.f_locals.items() if not callable(x)}
+    items = frame.f_locals.items()
+    return {name: show(x) for name, x in items if not callable(x) and not isinstance(x, Random)}
 
 
 def columns(loop: Loop, tree: ast.FunctionDef) -> list[str]:
@@ -99,7 +104,7 @@ def grid(loop: Loop, names: list[str]) -> list[str]:
 
 def ending(loop: Loop, names: list[str], was_stopped: bool) -> str:
     count = "once" if len(loop.rows) == 1 else f"{len(loop.rows)} times"
-    same = [name for name in names if len({row.get(name) for row in loop.rows}) == 1]
+    same = [name for name in names if len(loop.states[name]) == 1]
     is_long = len(loop.rows) > 4 * MOST_ROWS
     remark = f", and {', '.join(same)} never changed" if same and is_long else ""
     if was_stopped and not loop.is_over:

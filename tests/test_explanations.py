@@ -288,3 +288,11 @@ def test_a_function_that_shares_a_cache_is_not_edited(use):
     source = written("inertia", INERTIA.replace("total +=", "SEEN.add(total); total ="))
     lab = use(f"{source}\nSEEN = set()")
     assert "One small change" not in str(examine(lab, "inertia").failures[0])
+
+
+def test_a_change_too_small_to_show_is_still_a_change(explained, monkeypatch):
+    monkeypatch.setattr("test_lab.lab.time_limit", 0.2)
+    body = "rng, x, y = random.Random(), 1.0, 2\nwhile y:\n    rng.random()\n    x += 1e-9"
+    table = explained("inertia", body).variables
+    assert table[1].split() == ["x", "y"]
+    assert ", and y never changed" in table[-1]
