@@ -661,7 +661,7 @@ class Examiner:
         own_args, own_options = copy.deepcopy((args, options))
         earlier = [self.troubles[s].error for s in [step, *self.steps[step]] if s in self.troubles]
         has_looped = any(isinstance(error, Stuck) for error in earlier)
-        seconds = self.time_limit / 3 if has_looped else self.time_limit
+        seconds = self.time_limit / 6 if has_looped else self.time_limit
         state = random.getstate()
         call.got, call.error = attempt(lambda: function(*own_args, **own_options), seconds)
         self.check_side_effects(call, state, [*own_args, *own_options.values()])
