@@ -5,6 +5,7 @@ import os
 import sys
 from pathlib import Path
 
+from coach.source import imported_by
 from coach.steps import Step
 from coach.suite import waits_on
 
@@ -55,19 +56,14 @@ def banned_imports(steps: list[Step]) -> list[str]:
         f"{relative(path)} imports {package}. Only the standard library is allowed: "
         "a function that uses it earns no marks."
         for path in paths
-        for package in sorted(imported_by(path))
+        for package in sorted(packages_in(path))
         if is_banned(package, path.parent)
     ]
 
 
-def imported_by(path: Path) -> set[str]:
-    names = set()
-    for node in ast.walk(ast.parse(path.read_bytes())):
-        if isinstance(node, ast.Import):
-            names |= {alias.name for alias in node.names}
-        elif isinstance(node, ast.ImportFrom) and node.module and node.level == 0:
-            names.add(node.module)
-    return {name.partition(".")[0] for name in names}
+def packages_in(path: Path) -> set[str]:
+    tree = ast.parse(path.read_bytes())
+    return {package for node in ast.walk(tree) for package in imported_by(node)}
 
 
 def is_banned(package: str, folder: Path) -> bool:

@@ -11,7 +11,7 @@ from contextlib import contextmanager, suppress
 from typing import Any
 from unittest.mock import patch
 
-from coach.source import definition
+from coach.source import definition, imported_by
 
 
 @contextmanager
@@ -53,14 +53,6 @@ def run(node: ast.stmt, filename: str, names: dict[str, Any]) -> None:
     lazy_annotations = __future__.annotations.compiler_flag  # `Point` may be a variable by now
     with suppress(Exception):  # the student saw that when the cell ran
         exec(compile(ast.Module([node], []), filename, "exec", lazy_annotations), names)
-
-
-def imported_by(node: ast.AST) -> set[str]:
-    if isinstance(node, ast.Import):
-        return {alias.name.partition(".")[0] for alias in node.names}
-    if isinstance(node, ast.ImportFrom):
-        return {str(node.module).partition(".")[0]}
-    return set()
 
 
 def packages_used(step: str, names: dict[str, Any]) -> set[str]:

@@ -28,6 +28,15 @@ def is_stub(function: Any) -> bool:
     return all("check_" in line or line.startswith("raise ") for line in written)
 
 
+def imported_by(node: ast.AST) -> set[str]:
+    """Return the packages that a statement imports. A relative import names none."""
+    if isinstance(node, ast.Import):
+        return {alias.name.partition(".")[0] for alias in node.names}
+    if isinstance(node, ast.ImportFrom) and node.module and node.level == 0:
+        return {node.module.partition(".")[0]}
+    return set()
+
+
 def is_set(node: ast.AST) -> bool:
     return isinstance(getattr(node, "ctx", None), ast.Store)
 
