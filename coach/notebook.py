@@ -65,14 +65,13 @@ def judge(name: str, *, in_full: bool) -> bool:
         print(f"{name} is not defined yet: run its cell first.")
         return False
     step = examine(lab, name, search=in_full)
-    line, _, failure = step.report.partition("\n")
-    print(COLOURS.get(step.status, "") + line + PLAIN)
-    if in_full and failure:
-        print(failure)
+    print(COLOURS.get(step.status, "") + step.line + PLAIN)
+    if in_full and step.status == "FAILS":
+        print(f"\n{step.failures[0]}")
+        if lines := printed(step):
+            print("  your code printed", *(f"      {line:.500}" for line in lines), sep="\n")
     if in_full and step.status == "to do":
         print("\nWrite it, run its cell, and then run this one again.")
-    if in_full and step.status == "FAILS" and (lines := printed(step)):
-        print("  your code printed", *(f"      {line:.500}" for line in lines), sep="\n")
     for package in sorted(packages_used(name, shell.user_ns)):
         if is_banned(package, Path.cwd()):
             print(

@@ -54,11 +54,6 @@ class Step:
             return f"{line} ({len(self.failures)} of {self.tests} tests)"
         return line
 
-    @property
-    def report(self) -> str:
-        """That line, and the first failure if it is this function's own."""
-        return f"{self.line}\n\n{self.failures[0]}" if self.status == "FAILS" else self.line
-
 
 def examine(lab: Examiner, name: str, *, search: bool = True) -> Step:
     """Run one step's tests without pytest, and explain its first failure.
