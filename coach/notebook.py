@@ -10,11 +10,10 @@ from coach.advice import is_banned
 from coach.cells import definitions_in_view, packages_used, statements
 from coach.pictures.page import fragment
 from coach.pictures.scenes import scenes_for
-from coach.steps import Step, examine
+from coach.steps import Step, examine, last_printed
 from coach.suite import start_on
 from test_lab import attempt, lab
 
-PRINTED_LINES_SHOWN = 8
 COLOURS = {"ok": "\x1b[1;32m", "FAILS": "\x1b[1;31m"}  # bold green, and bold red
 PLAIN = "\x1b[0m"
 
@@ -68,8 +67,8 @@ def judge(name: str, *, in_full: bool) -> bool:
     print(COLOURS.get(step.status, "") + step.line + PLAIN)
     if in_full and step.status == "FAILS":
         print(f"\n{step.failures[0]}")
-        if lines := printed(step):
-            print("  your code printed", *(f"      {line:.500}" for line in lines), sep="\n")
+        if lines := last_printed(printed(step)):
+            print("  your code printed", *lines, sep="\n")
     if in_full and step.status == "to do":
         print("\nWrite it, run its cell, and then run this one again.")
     for package in sorted(packages_used(name, shell.user_ns)):
@@ -81,10 +80,10 @@ def judge(name: str, *, in_full: bool) -> bool:
 
 
 def printed(step: Step) -> list[str]:
-    """Return the last lines that the failing call prints."""
+    """Return the lines that the failing call prints."""
     call, output = step.failures[0].call, io.StringIO()
     if call:
         args, options = copy.deepcopy((call.args, call.options))
         with redirect_stdout(output):
             attempt(lambda: lab.find(call.step)(*args, **options), seconds=0.1)
-    return output.getvalue().splitlines()[-PRINTED_LINES_SHOWN:]
+    return output.getvalue().splitlines()

@@ -9,11 +9,9 @@ from _pytest.terminal import TerminalReporter
 
 from coach import advice
 from coach.explain import explain
-from coach.steps import Step
+from coach.steps import Step, last_printed
 from coach.suite import step_of, waits_on
 from test_lab import Examiner, Failure
-
-PRINTED_LINES_SHOWN = 8
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -120,10 +118,11 @@ class Coach:
             out.line(textwrap.fill(line, width, subsequent_indent=" " * 12) if is_prose else line)
         printed = (report.capstdout + report.capstderr).splitlines()
         if printed and self.config.option.showcapture != "no":
-            is_cut = len(printed) > PRINTED_LINES_SHOWN
+            shown = last_printed(printed)
+            is_cut = len(shown) < len(printed)
             out.line("  your code printed" + (" (the last lines; -s shows all)" if is_cut else ""))
-            for line in printed[-PRINTED_LINES_SHOWN:]:
-                out.line(f"      {line:.500}")
+            for line in shown:
+                out.line(line)
         out.line("")
 
     def progress(self, ran: list[Step]) -> str:

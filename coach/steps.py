@@ -8,6 +8,8 @@ from coach.source import is_stub
 from coach.suite import failures_of, find_tests, waits_on
 from test_lab import Examiner, Failure, where
 
+PRINTED_LINES_SHOWN = 8
+
 
 @dataclass
 class Step:
@@ -65,3 +67,8 @@ def examine(lab: Examiner, name: str, *, search: bool = True) -> Step:
     if step.status == "FAILS":
         explain(step.failures[0], search=search)
     return step
+
+
+def last_printed(lines: list[str]) -> list[str]:
+    """Return the end of what the student's code printed, as it is shown under a failure."""
+    return [f"      {line:.500}" for line in lines[-PRINTED_LINES_SHOWN:]]
