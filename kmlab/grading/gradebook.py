@@ -12,6 +12,7 @@ from kmlab import UserError
 from kmlab.grading.marks import Marks
 from kmlab.grading.submissions import Submission
 from kmlab.io.files import zipped
+from kmlab.io.spreadsheet import verbatim_csv
 from kmlab.io.text import decode
 
 PARTICIPANT = re.compile(r"\D+(\d+)\s*")  # "Participant 12", in the site's language
@@ -71,10 +72,7 @@ class Gradebook(ABC):
             remarks.append(f"Handed in nothing, and left as they were: {'; '.join(absent)}")
         if strangers := [each.student for each in submissions if not self.ids_of(each)]:
             remarks.append(f"Not on the roster: {'; '.join(strangers)}")
-        buffer = io.StringIO()
-        csv.writer(buffer, delimiter=self.delimiter).writerows(self.rows)
-        text = buffer.getvalue()
-        return text.encode("ascii" if text.isascii() else "utf-8-sig"), zipped(feedback), remarks
+        return verbatim_csv(self.rows, self.delimiter), zipped(feedback), remarks
 
     def scaled(self, score: float) -> str:
         points = number(self.maximum) or 0
