@@ -39,7 +39,8 @@ def has_lab(workspace: Workspace, topic: Topic) -> bool:
 
 def red_foundation(workspace: Workspace, step: str) -> Trouble | None:
     """Return the first red step of the main lab that an extension's step builds on."""
-    needed = [name for name in workspace.steps(CORE) if name in builds_on(step)]
+    foundations = builds_on(step)
+    needed = [name for name in workspace.steps(CORE) if name in foundations]
     return first_red(judge(workspace.root, CORE, needed))
 
 
