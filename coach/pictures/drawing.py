@@ -56,8 +56,8 @@ def centroids(axes: Axes, centres: ArrayLike, size: float = 17) -> None:
         axes.plot(*centre, ms=size, mec=INK, mew=size / 7, zorder=5, **look(j))
 
 
-def tiles(axes: Axes, rows: Mapping[str, ArrayLike], ink: float = 16) -> None:
-    """Draw titled rows of 8 × 8 images, each given as 64 numbers from 0 (white) to `ink`.
+def tiles(axes: Axes, rows: Mapping[str, ArrayLike]) -> None:
+    """Draw titled rows of 8 × 8 images, each given as 64 numbers from 0 (white) to 16 (black).
 
     A row titled "components" has signs instead: blue is negative and red is positive.
     """
@@ -66,7 +66,7 @@ def tiles(axes: Axes, rows: Mapping[str, ArrayLike], ink: float = 16) -> None:
         if title == "components":
             colours = colormaps["RdBu_r"](Normalize(-0.4, 0.4)(squares))
         else:
-            colours = colormaps["gray_r"](Normalize(0, ink)(squares))
+            colours = colormaps["gray_r"](Normalize(0, 16)(squares))
         strip = np.hstack(list(np.pad(colours, [(0, 0), (1, 1), (1, 1), (0, 0)])))  # clear margins
         extent = (0, len(squares), row + 0.5, row - 0.5)
         axes.imshow(strip, extent=extent, interpolation="none")
